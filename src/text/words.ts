@@ -1,0 +1,11 @@
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** "a, b, c and 4 more" */
+export function listSome(items: readonly string[], most = 8): string {
+  const rest = items.length - most;
+  return rest > 0 ? `${items.slice(0, most).join(", ")} and ${rest} more` : items.join(", ");
+}
+
+/** Quotes user text for a message, shortened so that a pasted file does not come back as an error. */
+export const quote = (text: string): string => JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
