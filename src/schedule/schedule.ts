@@ -1,0 +1,83 @@
+import type { Position } from "../errors.ts";
+import type { Secret } from "./secret.ts";
+
+export const PIPELINE_NAME = "PIPELINE_NAME";
+
+/** Variables are always strings; inputs may be any of these. */
+export type Value = string | number | boolean | readonly unknown[];
+
+export type VariableType = "env_var" | "file";
+
+/** Variables and inputs follow the same rules, apart from how they are written to GitLab. */
+export type ParameterGroup = "variables" | "inputs";
+export const PARAMETER_GROUPS: readonly ParameterGroup[] = ["variables", "inputs"];
+
+export type DeclaredParameter =
+  | { source: "file"; value: Value; type: VariableType }
+  | { source: "env"; name: string; type: VariableType }
+  | { source: "keep" };
+
+export interface LiveParameter {
+  value: Secret<Value>;
+  type: VariableType;
+}
+
+/** The fields that the file and GitLab have in common. */
+export interface ScheduleSpec {
+  description: string;
+  cron: string;
+  timezone: string;
+  ref: string;
+  active: boolean;
+}
+
+export interface DeclaredSchedule extends Omit<ScheduleSpec, "ref" | "active"> {
+  name: string;
+  /** Undefined for the project's default branch. */
+  ref: string | undefined;
+  active: boolean | "keep";
+  renamedFrom: readonly string[];
+  variables: ReadonlyMap<string, DeclaredParameter>;
+  inputs: ReadonlyMap<string, DeclaredParameter>;
+  /** Keys that the file sets to null. */
+  dropped: Readonly<Record<ParameterGroup, ReadonlySet<string>>>;
+  dateInput: string | undefined;
+  /** Patterns that pick from the file's projects; undefined for all of them. */
+  projects: readonly string[] | undefined;
+  /** Where the file sets a key, such as `("variables", "PIPELINE_NAME")`, or else where the schedule is declared. */
+  locate: (...path: string[]) => Position;
+}
+
+export interface User {
+  id: number;
+  username: string;
+}
+
+export interface LiveSchedule extends ScheduleSpec {
+  id: number;
+  /** Undefined once the account is deleted. */
+  owner: (User & { active: boolean }) | undefined;
+  /** When GitLab's worker is expected to pick the schedule up, which is not the cron tick. */
+  nextRunAt: number | undefined;
+  createdAt: number;
+  updatedAt: number;
+  /** Undefined when the token may not read them. */
+  variables: ReadonlyMap<string, LiveParameter> | undefined;
+  inputs: ReadonlyMap<string, LiveParameter> | undefined;
+}
+
+/** GitLab's REST API stores the input `4` as `"4"` and its web form as `4`, so values are compared as text. */
+export function valueText(value: Value): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+export function liveText(parameters: LiveSchedule[ParameterGroup], key: string): string | undefined {
+  const parameter = parameters?.get(key);
+  return parameter && valueText(parameter.value.reveal());
+}
+
+/** The value typed in the file; undefined for `env`, `keep` and undeclared keys. */
+export function declaredText(parameters: DeclaredSchedule[ParameterGroup], key: string): string | undefined {
+  const parameter = parameters.get(key);
+  return parameter?.source === "file" ? valueText(parameter.value) : undefined;
+}
