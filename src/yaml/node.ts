@@ -33,8 +33,6 @@ export interface YamlEntry {
 export interface YamlMap extends Located {
   kind: "map";
   entries: Map<string, YamlEntry>;
-  /** Written in braces. */
-  flow: boolean;
 }
 
 /** Aliases and merge keys are already resolved, so one node may be reached by several paths. */

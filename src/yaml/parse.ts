@@ -112,6 +112,12 @@ class TreeBuilder {
         this.#fail(offset, "YAML reads text that starts with { or [ as a collection. Put quotes around it.");
       }
       if (key.plain && NO_BREAK_SPACE.test(key.text[0] ?? "")) this.#fail(key.offset, NO_BREAK_HINT);
+      if (this.#strict && node.flow && pair.value === null) {
+        this.#fail(
+          key.offset,
+          "Inside { }, a comma ends a value and each key needs a colon. Put quotes around a value that holds a comma.",
+        );
+      }
       if (key.plain && key.text === "<<") {
         this.#merge(entries, value, key.offset);
         continue;
@@ -122,7 +128,7 @@ class TreeBuilder {
       own.add(key.text);
       entries.set(key.text, { key, value });
     }
-    return { kind: "map", entries, flow: node.flow === true, source: this.#source, offset };
+    return { kind: "map", entries, source: this.#source, offset };
   }
 
   /** In a list, earlier maps win. GitLab's parser also lets a merge overwrite keys written above it. */
