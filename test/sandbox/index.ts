@@ -1,0 +1,3 @@
+export { replies } from "./http/faults.ts";
+export { REFUSALS } from "./model/start-pipeline.ts";
+export { startSandbox } from "./sandbox.ts";
