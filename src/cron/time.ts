@@ -31,3 +31,9 @@ export function formatDuration(milliseconds: number): string {
   if (seconds < 3600) return `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
   return `${Math.floor(seconds / 3600)}h ${Math.floor((seconds % 3600) / 60)}m`;
 }
+
+export interface Clock {
+  now: () => number;
+  /** Returns early, without an error, once `signal` is aborted. */
+  sleep: (milliseconds: number, signal?: AbortSignal) => Promise<void>;
+}

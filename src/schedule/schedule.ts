@@ -1,5 +1,5 @@
 import type { Position } from "../errors.ts";
-import type { Secret } from "./secret.ts";
+import { Secret } from "./secret.ts";
 
 export const PIPELINE_NAME = "PIPELINE_NAME";
 
@@ -17,9 +17,14 @@ export type DeclaredParameter =
   | { source: "env"; name: string; type: VariableType }
   | { source: "keep" };
 
-export interface LiveParameter {
-  value: Secret<Value>;
+/** A value on its way to GitLab. Only one typed in the file is not a secret. */
+export interface ParameterValue {
+  value: Value | Secret<Value>;
   type: VariableType;
+}
+
+export interface LiveParameter extends ParameterValue {
+  value: Secret<Value>;
 }
 
 /** The fields that the file and GitLab have in common. */
@@ -71,13 +76,31 @@ export function valueText(value: Value): string {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
+export const revealText = ({ value }: ParameterValue): string =>
+  valueText(value instanceof Secret ? value.reveal() : value);
+
 export function liveText(parameters: LiveSchedule[ParameterGroup], key: string): string | undefined {
   const parameter = parameters?.get(key);
-  return parameter && valueText(parameter.value.reveal());
+  return parameter && revealText(parameter);
 }
 
 /** The value typed in the file; undefined for `env`, `keep` and undeclared keys. */
 export function declaredText(parameters: DeclaredSchedule[ParameterGroup], key: string): string | undefined {
   const parameter = parameters.get(key);
   return parameter?.source === "file" ? valueText(parameter.value) : undefined;
+}
+
+export interface Project {
+  id: number;
+  /** As GitLab spells it now, which after a rename is not how it was asked for. */
+  path: string;
+  /** Undefined for an empty repository, or a token that may not read it. */
+  defaultBranch: string | undefined;
+  archived: boolean;
+}
+
+export interface LiveProject {
+  project: Project;
+  /** Oldest first. */
+  schedules: readonly LiveSchedule[];
 }

@@ -1,0 +1,29 @@
+import type { Clock } from "../cron/time.ts";
+import { failureOf } from "./error.ts";
+
+const ATTEMPTS = 3;
+
+/**
+ * Creates something whose copy would be untidy but harmless. After a lost reply it is looked for, and sent again only
+ * if it is not there. Pipelines are never started this way.
+ */
+export async function createOnce<T>(
+  clock: Clock,
+  create: () => Promise<T>,
+  find: () => Promise<T | undefined>,
+): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await create();
+    } catch (error) {
+      if (!failureOf(error).uncertain) throw error;
+      // GitLab may still be working on the request that a proxy gave up on.
+      for (const wait of [100, 900]) {
+        await clock.sleep(wait * attempt);
+        const found = await find();
+        if (found !== undefined) return found;
+      }
+      if (attempt === ATTEMPTS) throw error;
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import * as z from "zod/mini";
+import type { Pipeline } from "../schedule/pipeline.ts";
+import type { ParameterValue, Project } from "../schedule/schedule.ts";
+import { type GitLab, timestamp } from "./client.ts";
+import { failureOf, orUndefined } from "./error.ts";
+
+export interface PipelineRequest {
+  ref: string;
+  variables: ReadonlyMap<string, ParameterValue>;
+  inputs: ReadonlyMap<string, ParameterValue>;
+}
+
+const text = z.nullish(z.string());
+
+const pipeline = z.pipe(
+  z.object({
+    id: z.number(),
+    status: z.string(),
+    source: text,
+    ref: text,
+    name: text,
+    created_at: timestamp,
+    updated_at: z.nullish(timestamp),
+    web_url: z.string(),
+  }),
+  z.transform((wire): Pipeline => ({
+    id: wire.id,
+    status: wire.status,
+    source: wire.source ?? undefined,
+    ref: wire.ref ?? "",
+    name: wire.name ?? undefined,
+    createdAt: wire.created_at,
+    updatedAt: wire.updated_at ?? wire.created_at,
+    webUrl: wire.web_url,
+  })),
+);
+
+const iso = (instant: number | undefined) => (instant === undefined ? undefined : new Date(instant).toISOString());
+
+/** Older servers ignore the date filter, and for a schedule the order too; so the page itself must show that it is past. */
+function reachesBefore(page: readonly Pipeline[], since: number): boolean {
+  const [first, last] = [page[0], page.at(-1)];
+  return (
+    first !== undefined && last !== undefined && first.id > last.id && page.every(({ createdAt }) => createdAt < since)
+  );
+}
+
+/** Pipelines of one source created since an instant, with their names. */
+export async function listPipelines(
+  gitlab: GitLab,
+  { id }: Project,
+  source: string,
+  since: number,
+): Promise<Pipeline[]> {
+  const filter: object = { source, createdAfter: iso(since), updatedAfter: iso(since) };
+  const listed = await gitlab.pages(
+    pipeline,
+    (rest, page) => rest.pipelines.all(id, { ...filter, ...page }),
+    (page) => reachesBefore(page, since),
+  );
+  return listed.filter(({ createdAt }) => createdAt >= since);
+}
+
+/** The pipelines that GitLab links to a schedule: its own runs and its plays. */
+export async function listScheduledPipelines(
+  gitlab: GitLab,
+  { id }: Project,
+  schedule: number,
+  since: number,
+  until?: number,
+): Promise<Pipeline[]> {
+  const filter: object = { sort: "desc", createdAfter: iso(since), createdBefore: iso(until) };
+  const listed = await gitlab.pages(
+    pipeline,
+    (rest, page) => rest.schedules.allTriggeredPipelines(id, schedule, { ...filter, ...page }),
+    (page) => reachesBefore(page, since),
+  );
+  return listed.filter(({ createdAt }) => createdAt >= since).map((found) => ({ ...found, source: "schedule" }));
+}
+
+/** Undefined if it has been deleted. */
+export const readPipeline = (gitlab: GitLab, project: Project, id: number): Promise<Pipeline | undefined> =>
+  gitlab.rest(pipeline, (rest) => rest.pipelines.show(project.id, id)).catch(orUndefined(404));
+
+/** Sent once. If it fails with `uncertain`, the pipeline may exist. */
+export function startPipeline(
+  gitlab: GitLab,
+  { id }: Project,
+  { ref, variables, inputs }: PipelineRequest,
+): Promise<Pipeline> {
+  const options: object = {
+    variables:
+      variables.size > 0
+        ? [...variables].map(([key, { value, type }]) => ({ key, value, variable_type: type }))
+        : undefined,
+    inputs: inputs.size > 0 ? Object.fromEntries([...inputs].map(([name, { value }]) => [name, value])) : undefined,
+  };
+  return gitlab.rest(pipeline, (rest) => rest.pipelines.create(id, ref, options));
+}
+
+/** GitLab reports its limits on new pipelines and on active jobs as a 400. Nothing was made, so a later try is safe. */
+export function isPipelineLimit(error: unknown): boolean {
+  const { status, reason = "", uncertain } = failureOf(error);
+  return !uncertain && (status === 429 || /Too many pipelines created|jobs in active pipelines/.test(reason));
+}
+
+/** gitbeaker has no method for this route. */
+export const namePipeline = (gitlab: GitLab, project: Project, id: number, name: string): Promise<unknown> =>
+  gitlab.send((rest) => rest.requester.put(`projects/${project.id}/pipelines/${id}/metadata`, { body: { name } }));

@@ -1,0 +1,85 @@
+import * as z from "zod/mini";
+import { isBranchRef, isTagRef, shortRef } from "../schedule/ref.ts";
+import type { Project } from "../schedule/schedule.ts";
+import type { GitLab } from "./client.ts";
+import { orUndefined } from "./error.ts";
+
+export interface Ref {
+  kind: "branch" | "tag";
+  name: string;
+  commit: string | undefined;
+  /** Protected, and not plainly open to the caller. */
+  guarded: boolean;
+}
+
+/** Who may merge into a protected branch, or create a protected tag. */
+export interface Grant {
+  role: number | undefined;
+  userId: number | undefined;
+  toGroup: boolean;
+}
+
+const flag = z.nullish(z.boolean());
+const number = z.nullish(z.number());
+const wireRef = z.object({
+  commit: z.nullish(z.object({ id: z.string() })),
+  protected: flag,
+  can_push: flag,
+  developers_can_merge: flag,
+});
+const grants = z.optional(z.array(z.object({ access_level: number, user_id: number, group_id: number })));
+const protection = z.object({
+  id: z.optional(z.number()),
+  name: z.string(),
+  merge_access_levels: grants,
+  create_access_levels: grants,
+});
+
+function readRef(gitlab: GitLab, { id }: Project, kind: Ref["kind"], name: string): Promise<Ref[]> {
+  return gitlab
+    .rest(wireRef, (rest) => (kind === "branch" ? rest.branches : rest.tags).show(id, name))
+    .catch(orUndefined(404))
+    .then((wire) => {
+      if (!wire) return [];
+      return [
+        {
+          kind,
+          name,
+          commit: wire.commit?.id,
+          guarded: wire.protected === true && !wire.can_push && !wire.developers_can_merge,
+        },
+      ];
+    });
+}
+
+/** What a ref names: nothing, a branch, a tag or, for a short name, both. */
+export async function findRefs(gitlab: GitLab, project: Project, ref: string): Promise<Ref[]> {
+  const kinds = isTagRef(ref)
+    ? (["tag"] as const)
+    : isBranchRef(ref)
+      ? (["branch"] as const)
+      : (["branch", "tag"] as const);
+  return (await Promise.all(kinds.map((kind) => readRef(gitlab, project, kind, shortRef(ref))))).flat();
+}
+
+/** Undefined if the rules cannot be read, or are set on a group. */
+export async function readGrants(gitlab: GitLab, { id }: Project, { kind, name }: Ref): Promise<Grant[] | undefined> {
+  const rules = await gitlab.once(`protected ${kind} ${id}`, () =>
+    gitlab
+      .pages(protection, (rest, page) =>
+        kind === "branch" ? rest.protectedBranches.all(id, page) : rest.protectedTags.all(id, page),
+      )
+      .catch(orUndefined(403, 404)),
+  );
+  const matching = rules?.filter((rule) =>
+    new RegExp(`^${rule.name.split("*").map(RegExp.escape).join(".*")}$`).test(name),
+  );
+  if (!matching?.length) return undefined;
+  return matching
+    .flatMap((rule) => rule.merge_access_levels ?? rule.create_access_levels ?? [])
+    .map(({ access_level, user_id, group_id }) => ({
+      role: user_id || group_id ? undefined : access_level || undefined,
+      userId: user_id ?? undefined,
+      toGroup: Boolean(group_id),
+    }));
+}
