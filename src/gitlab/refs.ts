@@ -7,7 +7,6 @@ import { orUndefined } from "./error.ts";
 export interface Ref {
   kind: "branch" | "tag";
   name: string;
-  commit: string | undefined;
   /** Protected, and not plainly open to the caller. */
   guarded: boolean;
 }
@@ -22,7 +21,6 @@ export interface Grant {
 const flag = z.nullish(z.boolean());
 const number = z.nullish(z.number());
 const wireRef = z.object({
-  commit: z.nullish(z.object({ id: z.string() })),
   protected: flag,
   can_push: flag,
   developers_can_merge: flag,
@@ -45,7 +43,7 @@ function readRef(gitlab: GitLab, { id }: Project, kind: Ref["kind"], name: strin
         {
           kind,
           name,
-          commit: wire.commit?.id,
+
           guarded: wire.protected === true && !wire.can_push && !wire.developers_can_merge,
         },
       ];
@@ -82,4 +80,9 @@ export async function readGrants(gitlab: GitLab, { id }: Project, { kind, name }
       userId: user_id ?? undefined,
       toGroup: Boolean(group_id),
     }));
+}
+
+export async function readBranchHead(gitlab: GitLab, project: string, branch: string): Promise<string> {
+  const shape = z.object({ commit: z.object({ id: z.string() }) });
+  return (await gitlab.rest(shape, (rest) => rest.branches.show(project, branch))).commit.id;
 }

@@ -25,29 +25,18 @@ const archived: Guard = ({ plan }) => {
   if (!plan.project?.archived) return [];
   const message =
     "The project is archived, so its schedules neither run nor can be changed. Unarchive it, or remove it from the file.";
-  return [plan.changes.length > 0 ? error(message) : note(message)];
+  return [plan.changes.length > 0 ? error(message) : blocker(message)];
 };
 
-const unreadableVariables: Guard = ({ lives }) => {
+const unreadableVariables: Guard = ({ lives, plan }) => {
   const count = lives.filter(({ variables }) => !variables).length;
-  if (count === 0) return [];
+  if (count === 0 || plan.project?.archived) return [];
   return [
     blocker(
       `This token cannot read the variables of ${plural(count, "schedule")}, so matching went by description, and variables and deletions were not compared. Applying needs a Maintainer's token.`,
     ),
   ];
 };
-
-export function unsetSecrets(schedules: readonly DeclaredSchedule[], secret: PlanContext["secret"]): string[] {
-  const parameters = schedules.flatMap((schedule) =>
-    PARAMETER_GROUPS.flatMap((group) => [...schedule[group].values()]),
-  );
-  return [
-    ...new Set(
-      parameters.flatMap((parameter) => (parameter.source === "env" && !secret(parameter.name) ? parameter.name : [])),
-    ),
-  ];
-}
 
 const unsetEnvironment: Guard = ({ pairs, secret }) =>
   pairs.flatMap(({ declared }) =>

@@ -104,3 +104,11 @@ export interface LiveProject {
   /** Oldest first. */
   schedules: readonly LiveSchedule[];
 }
+
+/** The environment variables that schedules take values from. */
+export function environmentNames(schedules: readonly DeclaredSchedule[]): string[] {
+  const parameters = schedules.flatMap((schedule) =>
+    PARAMETER_GROUPS.flatMap((group) => [...schedule[group].values()]),
+  );
+  return [...new Set(parameters.flatMap((parameter) => (parameter.source === "env" ? parameter.name : [])))];
+}

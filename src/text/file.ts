@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { messageOf, UserError } from "../errors.ts";
 
@@ -34,5 +35,19 @@ export function readTextFile(path: string, name = path): string {
   } catch (error) {
     if (error instanceof UserError) throw error;
     throw new UserError(`Cannot read ${name} (${messageOf(error).split(",")[0]}). Check the path and its permissions.`);
+  }
+}
+
+/** Never overwrites. */
+export function writeNewFile(path: string, text: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: "wx" });
+  } catch (error) {
+    if (existsSync(path))
+      throw new UserError(`${path} already exists, and is left as it is. Move it away, or choose another name.`);
+    throw new UserError(
+      `Cannot write ${path} (${messageOf(error).split(",")[0]}). Check the path and its permissions.`,
+    );
   }
 }
