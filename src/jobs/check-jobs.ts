@@ -1,0 +1,56 @@
+import type { Finding } from "../errors.ts";
+import { listSome, quote } from "../text/words.ts";
+import type { SelectedJob, Selection } from "./select.ts";
+
+/** A finding about a job, which is reported once for all the schedules that it holds for. */
+export interface JobProblem extends Omit<Finding, "message"> {
+  /** Problems with the same code and subject are one. */
+  subject: string;
+  message: (schedules: string) => string;
+}
+
+export function unmetNeeds({ jobs, unseen }: Selection): JobProblem[] {
+  if (unseen) return [];
+  const possible = jobs.filter(({ verdict }) => verdict !== "skipped");
+  const names = new Set(possible.map(({ name }) => name));
+  // An unknown job may have a `parallel` that cannot be seen, and then it has other names.
+  const vague = new Set(possible.filter(({ verdict }) => verdict === "unknown").map(({ name }) => name));
+  const mayExist = (name: string) =>
+    names.has(name) || name.includes("$[[") || vague.has(name.replace(/(: \[.*\]| \d+\/\d+)$/s, ""));
+  return possible.flatMap(({ definition, verdict, needs = [] }) => {
+    const unmet = verdict === "runs" ? needs.filter(({ job, optional }) => !optional && !mayExist(job)) : [];
+    if (!unmet[0]) return [];
+    // GitLab checks a job's own needs when it creates the pipeline, and not those of its rules.
+    const { position, fromRule } = unmet[0];
+    const effect = fromRule ? "it cannot wait for that" : "GitLab refuses the pipeline";
+    return {
+      subject: `${definition} ${position.line} ${position.column}`,
+      severity: fromRule ? "warning" : "error",
+      code: fromRule ? "rule-needs-unselected" : "needs-unselected",
+      position,
+      message: (schedules) =>
+        `${quote(definition)} needs ${listSome(unmet.map(({ job }) => quote(job)))}, which does not run on ${schedules}, ` +
+        `so ${effect}. Give both the same rules, or mark the need "optional: true".`,
+    };
+  });
+}
+
+const startsItself = ({ verdict, when }: SelectedJob): boolean =>
+  verdict === "runs" && when !== undefined && when !== "manual";
+
+export const startedJobs = ({ jobs }: Selection): Set<string> =>
+  new Set(jobs.filter(startsItself).map(({ name }) => name));
+
+export function pushJobs({ jobs }: Selection, onPush: ReadonlySet<string>): JobProblem[] {
+  return jobs
+    .filter((job) => startsItself(job) && onPush.has(job.name))
+    .map(({ definition, position }) => ({
+      subject: definition,
+      severity: "warning",
+      code: "push-job-on-schedule",
+      position,
+      message: (schedules) =>
+        `${quote(definition)} runs on a push and also on ${schedules}. If it should not, start its rules with ` +
+        `{ if: $CI_PIPELINE_SOURCE == "schedule", when: never }.`,
+    }));
+}

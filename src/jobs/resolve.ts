@@ -1,0 +1,103 @@
+import { budget, OverBudget, type Spend } from "./budget.ts";
+import type { Context } from "./conditions.ts";
+import { applyExtends } from "./extends.ts";
+import type { CiFile, Repository } from "./file.ts";
+import { expandFile, inDoubt } from "./includes.ts";
+import { pipelineInputs } from "./inputs.ts";
+import { type Job, readJobs } from "./job.ts";
+import { lookupVariable, type Pipeline } from "./pipeline.ts";
+import { applyReferences } from "./references.ts";
+import { readRules, type Rule } from "./rules.ts";
+import { child, type CiNode, itemsOf, merge, openness, textOf, written } from "./tree.ts";
+import { isUnknown, type Unknown, unknown } from "./unknown.ts";
+import { readVariables, type Variables } from "./variables.ts";
+
+export interface CiConfig {
+  main: CiFile;
+  repository: Repository;
+  /** For GitLab's `merged_yaml`, in which includes are resolved and inputs have their defaults. */
+  merged?: { incomplete: Unknown | undefined };
+}
+
+/** A configuration as one pipeline sees it: inputs and the rules of includes make it differ between pipelines. */
+export interface ResolvedConfig {
+  jobs: readonly Job[];
+  stages: readonly string[];
+  variables: Variables;
+  workflow: readonly Rule[] | undefined;
+  hasName: boolean;
+  /** Why there may be more jobs. */
+  unseen: Unknown | undefined;
+}
+
+const OTHER_INPUTS = unknown("GitLab's merged configuration does not reflect a pipeline's inputs");
+
+const hasInputs = ({ inputs }: Pipeline): boolean => isUnknown(inputs) || inputs.size > 0;
+
+function expand({ main, merged }: CiConfig, context: Context, spend: Spend): CiNode | undefined {
+  if (merged) {
+    if (main.body?.kind !== "map") return main.body ?? merged.incomplete;
+    if (hasInputs(context.pipeline)) return merge(OTHER_INPUTS, inDoubt(main.body, OTHER_INPUTS, spend), spend);
+    return merge(merged.incomplete, main.body, spend);
+  }
+  const given = main.spec && pipelineInputs(main.spec, context.pipeline.inputs);
+  const root = expandFile(main, given, { ...context, spend, parents: [] });
+  return root?.kind === "map" ? applyReferences(applyExtends(root, spend), spend) : root;
+}
+
+function read(root: CiNode | undefined, spend: Spend): ResolvedConfig {
+  const jobs = root ? readJobs(root, spend) : [];
+  const listed = itemsOf(written(root, "stages"), spend).flatMap((stage) => textOf(stage) ?? []);
+  const named = [...(listed.length > 0 ? listed : ["build", "test", "deploy"]), ...jobs.map((job) => job.stage)];
+  const workflow = child(root, "workflow");
+  const rules = child(workflow, "rules");
+  return {
+    jobs,
+    stages: [...new Set([".pre", ...named.filter((stage) => stage !== ".post"), ".post"])],
+    variables: readVariables(child(root, "variables")),
+    workflow: rules && readRules(rules, spend),
+    hasName: written(workflow, "name") !== undefined,
+    unseen: openness(root),
+  };
+}
+
+function resolveAfresh(config: CiConfig, context: Context): ResolvedConfig {
+  try {
+    const spend = budget();
+    return read(expand(config, context, spend), spend);
+  } catch (error) {
+    if (!(error instanceof OverBudget)) throw error;
+    return read(unknown(`${config.main.name} expands to more than can be checked`), budget());
+  }
+}
+
+interface Cache {
+  /** Every variable that an include or an input has read so far. */
+  variables: Set<string>;
+  resolved: Map<string, ResolvedConfig>;
+}
+
+const caches = new WeakMap<CiConfig, Cache>();
+const MAX_CACHED = 32;
+
+/** Pipelines that agree on their inputs and on the variables that includes read share one result. */
+export function resolveConfig(config: CiConfig, pipeline: Pipeline): ResolvedConfig {
+  const cache = caches.getOrInsertComputed(config, () => ({ variables: new Set(), resolved: new Map() }));
+  const { main, merged, repository } = config;
+  const key = (): string =>
+    JSON.stringify([
+      merged ? hasInputs(pipeline) : main.spec && (isUnknown(pipeline.inputs) ? pipeline.inputs : [...pipeline.inputs]),
+      written(main.body, "include") && pipeline.changes,
+      [...cache.variables].map((name) => lookupVariable(name, pipeline)),
+    ]);
+  const known = cache.resolved.get(key());
+  if (known) return known;
+  const variable = (name: string) => {
+    cache.variables.add(name);
+    return lookupVariable(name, pipeline);
+  };
+  const resolved = resolveAfresh(config, { pipeline, variable, repository });
+  if (cache.resolved.size >= MAX_CACHED) cache.resolved.clear();
+  cache.resolved.set(key(), resolved);
+  return resolved;
+}
