@@ -8,7 +8,7 @@ import { checkRunsAJob, checkUnusedNames, type Suggest } from "./check-names.ts"
 import { pipelineNames } from "./names.ts";
 import { type Checkout, declaredPipeline, sourcePipeline } from "./pipeline.ts";
 import type { CiConfig } from "./resolve.ts";
-import { type Selection, selectJobs } from "./select.ts";
+import { type Selection, selectJobs, selectLikelyJobs } from "./select.ts";
 
 export interface CheckResult {
   findings: Finding[];
@@ -69,7 +69,7 @@ export function checkSchedules(
     startedJobs(selectJobs(config, { ...sourcePipeline({ source: "push", ref }, checkout), changes: true }));
 
   for (const schedule of schedules) {
-    const selection = selectJobs(config, declaredPipeline(schedule, checkout));
+    const selection = selectLikelyJobs(config, declaredPipeline(schedule, checkout));
     findings.push(...checkInputs(config, schedule), ...checkRunsAJob(schedule, selection, names, suggest));
     addDoubts(doubts, schedule.name, selection);
     for (const problem of [

@@ -113,9 +113,12 @@ export function parseExpression(text: string): Expression | Unreadable {
   });
 }
 
-/** The variable and the text of `$NAME == "text"`, written either way round and with any operator. */
-export function variableAndText({ left, right }: Comparison): [name: string, text: string] | undefined {
-  const [variable, literal] = left.kind === "variable" ? [left, right] : [right, left];
-  if (variable.kind !== "variable" || literal.kind !== "literal") return undefined;
-  return typeof literal.value === "string" ? [variable.name, literal.value] : undefined;
+/** Each use of a variable: the text that `==` or `!=` compares it with, or undefined for any other use. */
+export function usesOf(node: Expression, variable: string): (string | undefined)[] {
+  if (isOperand(node)) return node.kind === "variable" && node.name === variable ? [undefined] : [];
+  if (node.kind === "!") return usesOf(node.operand, variable);
+  const uses = [...usesOf(node.left, variable), ...usesOf(node.right, variable)];
+  if (node.kind !== "==" && node.kind !== "!=") return uses;
+  const text = [node.left, node.right].find((side) => side.kind === "literal")?.value;
+  return typeof text === "string" ? uses.map(() => text) : uses;
 }

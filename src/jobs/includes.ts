@@ -2,11 +2,12 @@ import { posix } from "node:path";
 import type { Spend } from "./budget.ts";
 import type { Context } from "./conditions.ts";
 import { type CiFile, isJobName, reachOf } from "./file.ts";
-import { hasProblems, inputProblems, inputValues } from "./inputs.ts";
+import { type Given, hasProblems, inputProblems, inputValue } from "./inputs.ts";
 import { interpolate } from "./interpolate.ts";
 import { includeGlob } from "./pattern.ts";
 import { decide, readRules } from "./rules.ts";
 import {
+  child,
   type CiEntry,
   type CiNode,
   entriesOf,
@@ -68,7 +69,7 @@ function localPaths(include: Seen, { variable, repository, spend }: Walk): reado
   const local = include.kind === "map" ? written(include, "local") : include;
   if (isUnknown(local)) return local;
   const text = textOf(local);
-  if (text === undefined || /^https?:\/\//.test(text)) return unseenAt(include, "is remote, outside this repository");
+  if (text === undefined || /^https?:\/\//.test(text)) return unseenAt(include, "is from outside this repository");
   const expanded = expandVariables(text, variable);
   if (isUnknown(expanded)) return expanded;
   const path = posix.normalize(expanded.replace(/^\/+/, ""));
@@ -90,7 +91,7 @@ function includedFile(path: string, include: Seen, walk: Walk): CiNode | undefin
   if (!openness(given) && hasProblems(inputProblems(file.spec, [...entriesOf(given).keys()]))) {
     return unseenAt(include, "does not give the inputs that its file declares");
   }
-  return expandFile(file, given, walk);
+  return expandFile(file, (name) => child(given, name), walk);
 }
 
 function included(include: CiNode, walk: Walk): (CiNode | undefined)[] {
@@ -107,10 +108,10 @@ function included(include: CiNode, walk: Walk): (CiNode | undefined)[] {
 }
 
 /** A file with its inputs filled in, on top of all that it includes. */
-export function expandFile(file: CiFile, given: CiNode | undefined, walk: Walk): CiNode | undefined {
+export function expandFile(file: CiFile, given: Given, walk: Walk): CiNode | undefined {
   const { spec, body, name } = file;
   if (!body) return undefined;
-  const own = spec ? interpolate(body, { ...walk, input: inputValues(spec, given) }) : body;
+  const own = spec ? interpolate(body, { ...walk, input: (input) => inputValue(spec, input, given) }) : body;
   const inner = { ...walk, parents: [...walk.parents, name] };
   const base = itemsOf(written(own, "include"), walk.spend)
     .flatMap((include) => included(include, inner))

@@ -1,6 +1,6 @@
 import type { YamlScalar } from "../yaml/node.ts";
-import { child, type CiEntry, type CiNode, entriesOf, openness, textOf, written } from "./tree.ts";
-import { isUnknown, type Unknown, unknown } from "./unknown.ts";
+import { type CiEntry, type CiNode, entriesOf, textOf, written } from "./tree.ts";
+import { type Unknown, unknown } from "./unknown.ts";
 
 export const declaredInputs = (spec: CiNode | undefined): ReadonlyMap<string, CiEntry> =>
   entriesOf(written(spec, "inputs"));
@@ -25,15 +25,13 @@ export function inputProblems(spec: CiNode | undefined, given: readonly string[]
 
 export const hasProblems = ({ undeclared, missing }: InputProblems): boolean => undeclared.length + missing.length > 0;
 
-/** The value of each input of a file, from the map of those given to it or else from its default. */
-export function inputValues(spec: CiNode, given: CiNode | undefined): (name: string) => CiNode {
-  return (name) => {
-    const declared = declaredInputs(spec).get(name)?.value;
-    const fallback = written(declared, "rules") ? undefined : written(declared, "default");
-    return (
-      child(given, name) ?? fallback ?? openness(declared) ?? unknown(`the value of the input ${name} is not known`)
-    );
-  };
+/** The value that a file is given for an input, if any. */
+export type Given = (name: string) => CiNode | undefined;
+
+export function inputValue(spec: CiNode, name: string, given: Given): CiNode {
+  const declared = declaredInputs(spec).get(name)?.value;
+  const fallback = written(declared, "rules") ? undefined : written(declared, "default");
+  return given(name) ?? fallback ?? unknown(`the value of the input ${name} is not known`);
 }
 
 function nodeFrom(value: unknown, at: YamlScalar, depth: number): CiNode {
@@ -57,14 +55,12 @@ function typedInput(text: string, { key, value: declared }: CiEntry): CiNode {
   }
 }
 
-/** A pipeline's inputs in the form that `include:inputs` has. */
-export function pipelineInputs(spec: CiNode, inputs: ReadonlyMap<string, string | Unknown> | Unknown): CiNode {
-  if (isUnknown(inputs)) return inputs;
-  if (spec.kind !== "map" || written(spec, "include")) return unknown("spec:include declares inputs in another file");
-  const entries = new Map<string, CiEntry>();
-  for (const [name, entry] of declaredInputs(spec)) {
-    const text = inputs.get(name);
-    if (text !== undefined) entries.set(name, { ...entry, value: isUnknown(text) ? text : typedInput(text, entry) });
-  }
-  return { ...spec, entries };
+/** A pipeline's input in the form that `include:inputs` has. */
+export function pipelineInput(
+  spec: CiNode | undefined,
+  name: string,
+  text: string | Unknown | undefined,
+): CiNode | undefined {
+  const entry = declaredInputs(spec).get(name);
+  return typeof text === "string" ? entry && typedInput(text, entry) : text;
 }

@@ -29,7 +29,8 @@ export interface Job {
   definition: string;
   position: Position;
   stage: string;
-  when: string;
+  /** Undefined when it cannot be seen. */
+  when: string | undefined;
   /** Its rules, or else what `only` and `except` say. */
   gate: readonly Rule[] | Condition;
   variables: Variables;
@@ -68,11 +69,12 @@ function readDefinition({ key, value: job }: CiEntry, doubt: Unknown | undefined
   const gate = doubt ? constant(doubt) : readGate(job, context);
   const inherits = readInheritance(job, spend);
   const own = readVariables(child(job, "variables"));
+  const when = child(job, "when");
   const shared = {
     definition: key.text,
     position: positionOf(key),
     stage: textOf(written(job, "stage")) ?? "test",
-    when: textOf(written(job, "when")) ?? "on_success",
+    when: when ? textOf(when) : "on_success",
     gate,
     inherits,
     trigger: readTrigger(job, root, (name) => inherits(name) !== false, spend),

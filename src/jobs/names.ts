@@ -1,6 +1,6 @@
 import { PIPELINE_NAME } from "../schedule/schedule.ts";
 import type { YamlScalar } from "../yaml/node.ts";
-import { type Expression, parseExpression, type Unreadable, variableAndText } from "./expression.ts";
+import { parseExpression, usesOf } from "./expression.ts";
 import type { CiConfig } from "./resolve.ts";
 import { type CiNode, textOf } from "./tree.ts";
 import { isUnknown } from "./unknown.ts";
@@ -13,11 +13,10 @@ export interface PipelineNames {
   assigned: Set<string>;
 }
 
-function comparedNames(node: Expression | Unreadable): string[] {
-  if (node.kind === "&&" || node.kind === "||") return [...comparedNames(node.left), ...comparedNames(node.right)];
-  if (node.kind === "!") return comparedNames(node.operand);
-  const [variable, text] = ((node.kind === "==" || node.kind === "!=") && variableAndText(node)) || [];
-  return variable === PIPELINE_NAME && text && !text.includes("$[[") ? [text] : [];
+function comparedNames(condition: string): string[] {
+  const expression = parseExpression(condition);
+  if (expression.kind === "unreadable") return [];
+  return usesOf(expression, PIPELINE_NAME).flatMap((name) => (name && !name.includes("$[[") ? name : []));
 }
 
 /** From the files as they are written, so that an include that no schedule selects counts too. */
@@ -30,7 +29,7 @@ export function pipelineNames({ repository }: CiConfig): PipelineNames {
     else if (node.kind === "map") for (const [name, { value }] of node.entries) visit(value, name);
     // `only:variables` is a list of conditions.
     else if (node.kind === "scalar" && (key === "if" || key === "variables")) {
-      for (const name of comparedNames(parseExpression(node.text))) names.compared.getOrInsert(name, node);
+      for (const name of comparedNames(node.text)) names.compared.getOrInsert(name, node);
     }
   }
 

@@ -38,7 +38,7 @@ export function readNeeds(
   context: NeedsContext,
 ): Need[] | undefined {
   const needs = written(owner, "needs");
-  if (!needs) return undefined;
+  if (!needs || isUnknown(needs)) return undefined;
   return itemsOf(needs, context.spend).flatMap((need) => {
     if (need.kind === "unknown") return [];
     const flag = written(need, "optional");

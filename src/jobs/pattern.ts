@@ -35,7 +35,7 @@ function translate(glob: string, pieces: RegExp, meaning: (piece: string) => str
 
 const INCLUDE_WILDCARDS: Record<string, string> = { "**": ".*", "*": "[^/]*" };
 
-/** `include:local` has two wildcards only, and `**` keeps the slashes around it: `a/**` + `/b.yml` misses `a/b.yml`. */
+/** `include:local` has two wildcards only. The slashes around `**` still count, so there it is at least one folder. */
 export const includeGlob = (glob: string): Pattern | undefined =>
   translate(glob, /\*\*?|[^*]+/g, (piece) => (piece.startsWith("*") ? INCLUDE_WILDCARDS[piece] : undefined));
 

@@ -3,7 +3,7 @@ import type { Context } from "./conditions.ts";
 import { applyExtends } from "./extends.ts";
 import type { CiFile, Repository } from "./file.ts";
 import { expandFile, inDoubt } from "./includes.ts";
-import { pipelineInputs } from "./inputs.ts";
+import { type Given, pipelineInput } from "./inputs.ts";
 import { type Job, readJobs } from "./job.ts";
 import { lookupVariable, type Pipeline } from "./pipeline.ts";
 import { applyReferences } from "./references.ts";
@@ -34,13 +34,12 @@ const OTHER_INPUTS = unknown("GitLab's merged configuration does not reflect a p
 
 const hasInputs = ({ inputs }: Pipeline): boolean => isUnknown(inputs) || inputs.size > 0;
 
-function expand({ main, merged }: CiConfig, context: Context, spend: Spend): CiNode | undefined {
+function expand({ main, merged }: CiConfig, context: Context, given: Given, spend: Spend): CiNode | undefined {
   if (merged) {
     if (main.body?.kind !== "map") return main.body ?? merged.incomplete;
     if (hasInputs(context.pipeline)) return merge(OTHER_INPUTS, inDoubt(main.body, OTHER_INPUTS, spend), spend);
     return merge(merged.incomplete, main.body, spend);
   }
-  const given = main.spec && pipelineInputs(main.spec, context.pipeline.inputs);
   const root = expandFile(main, given, { ...context, spend, parents: [] });
   return root?.kind === "map" ? applyReferences(applyExtends(root, spend), spend) : root;
 }
@@ -61,10 +60,10 @@ function read(root: CiNode | undefined, spend: Spend): ResolvedConfig {
   };
 }
 
-function resolveAfresh(config: CiConfig, context: Context): ResolvedConfig {
+function resolveAfresh(config: CiConfig, context: Context, given: Given): ResolvedConfig {
   try {
     const spend = budget();
-    return read(expand(config, context, spend), spend);
+    return read(expand(config, context, given, spend), spend);
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
     return read(unknown(`${config.main.name} expands to more than can be checked`), budget());
@@ -72,31 +71,42 @@ function resolveAfresh(config: CiConfig, context: Context): ResolvedConfig {
 }
 
 interface Cache {
-  /** Every variable that an include or an input has read so far. */
+  /** Every variable and input that resolving has read so far. */
   variables: Set<string>;
+  inputs: Set<string>;
   resolved: Map<string, ResolvedConfig>;
 }
 
 const caches = new WeakMap<CiConfig, Cache>();
-const MAX_CACHED = 32;
+const MAX_CACHED = 8;
 
-/** Pipelines that agree on their inputs and on the variables that includes read share one result. */
+/** Pipelines that agree on the inputs and variables that shape a configuration share one result. */
 export function resolveConfig(config: CiConfig, pipeline: Pipeline): ResolvedConfig {
-  const cache = caches.getOrInsertComputed(config, () => ({ variables: new Set(), resolved: new Map() }));
+  const cache = caches.getOrInsertComputed(config, () => ({
+    variables: new Set(),
+    inputs: new Set(),
+    resolved: new Map(),
+  }));
   const { main, merged, repository } = config;
-  const key = (): string =>
-    JSON.stringify([
-      merged ? hasInputs(pipeline) : main.spec && (isUnknown(pipeline.inputs) ? pipeline.inputs : [...pipeline.inputs]),
-      written(main.body, "include") && pipeline.changes,
-      [...cache.variables].map((name) => lookupVariable(name, pipeline)),
-    ]);
-  const known = cache.resolved.get(key());
-  if (known) return known;
   const variable = (name: string) => {
     cache.variables.add(name);
     return lookupVariable(name, pipeline);
   };
-  const resolved = resolveAfresh(config, { pipeline, variable, repository });
+  const input = (name: string) => {
+    cache.inputs.add(name);
+    return isUnknown(pipeline.inputs) ? pipeline.inputs : pipeline.inputs.get(name);
+  };
+  const key = (): string =>
+    JSON.stringify([
+      merged ? hasInputs(pipeline) : written(main.body, "include") && pipeline.changes,
+      [...cache.variables].map(variable),
+      [...cache.inputs].map(input),
+    ]);
+  const known = cache.resolved.get(key());
+  if (known) return known;
+  const resolved = resolveAfresh(config, { pipeline, variable, repository }, (name) =>
+    pipelineInput(main.spec, name, input(name)),
+  );
   if (cache.resolved.size >= MAX_CACHED) cache.resolved.clear();
   cache.resolved.set(key(), resolved);
   return resolved;

@@ -1,15 +1,15 @@
 import type { Position } from "../errors.ts";
+import { candidateJobs } from "./candidates.ts";
+import { decideJob, decideWorkflow } from "./decide.ts";
 import { hasProblems, inputProblems } from "./inputs.ts";
 import type { Job } from "./job.ts";
 import type { Need } from "./needs.ts";
-import { lookupVariable, type Pipeline } from "./pipeline.ts";
+import type { Pipeline } from "./pipeline.ts";
 import { type CiConfig, resolveConfig, type ResolvedConfig } from "./resolve.ts";
-import { decide, type Decision } from "./rules.ts";
+import type { Decision } from "./rules.ts";
 import { textOf, written } from "./tree.ts";
 import type { Trigger } from "./trigger.ts";
 import { any, both, isUnknown, type Truth } from "./unknown.ts";
-import type { Variables } from "./variables.ts";
-import { decideWorkflow } from "./workflow.ts";
 
 export type Verdict = "runs" | "skipped" | "unknown";
 
@@ -23,7 +23,7 @@ export interface SelectedJob {
   verdict: Verdict;
   /** Why the verdict is unknown. */
   reason: string | undefined;
-  /** Undefined when it depends on which rule matches, and that is unknown. */
+  /** Undefined when it is unknown. */
   when: string | undefined;
   /** Undefined for a job that waits for the stages before it. Only needs that are certain are listed. */
   needs: readonly Need[] | undefined;
@@ -40,23 +40,14 @@ export interface Selection {
   refusal: "inputs" | "workflow" | "no-jobs" | "edge-stages" | undefined;
 }
 
-function decideJob(job: Job, globals: Variables, pipeline: Pipeline, { repository }: CiConfig): Decision {
-  const get = (name: string) => {
-    const own = job.variables.values.get(name);
-    if (own !== undefined || !globals.values.has(name)) return own;
-    const inherits = job.inherits(name);
-    return isUnknown(inherits) ? inherits : inherits ? globals.values.get(name) : undefined;
-  };
-  const scope = { get, open: job.variables.open ?? globals.open };
-  const context = { pipeline, repository, variable: (name: string) => lookupVariable(name, pipeline, scope) };
-  return typeof job.gate === "function" ? { passes: job.gate(context), rules: [] } : decide(job.gate, context);
-}
+const agreed = <T>(values: readonly T[]): T | undefined =>
+  values.every((value) => value === values[0]) ? values[0] : undefined;
 
 function describe(job: Job, { passes, rules }: Decision, created: Truth): SelectedJob {
   const { name, definition, position, stage, trigger } = job;
   const truth = both(passes, created);
-  const [when = job.when, ...otherWhens] = new Set(rules.map(({ node }) => textOf(written(node, "when")) ?? job.when));
-  const [needs = job.needs, ...otherNeeds] = new Set(rules.map((rule) => job.ruleNeeds.get(rule) ?? job.needs));
+  const whens = rules.map(({ node }) => textOf(written(node, "when")) ?? job.when);
+  const needs = rules.map((rule) => job.ruleNeeds.get(rule) ?? job.needs);
   return {
     name,
     definition,
@@ -64,8 +55,8 @@ function describe(job: Job, { passes, rules }: Decision, created: Truth): Select
     stage,
     verdict: isUnknown(truth) ? "unknown" : truth ? "runs" : "skipped",
     reason: isUnknown(truth) ? truth.reason : undefined,
-    when: otherWhens.length === 0 ? when : undefined,
-    needs: otherNeeds.length === 0 ? needs : undefined,
+    when: rules.length > 0 ? agreed(whens) : job.when,
+    needs: rules.length > 0 ? agreed(needs) : job.needs,
     trigger,
   };
 }
@@ -76,8 +67,7 @@ function refusesInputs({ main, merged }: CiConfig, { inputs }: Pipeline): boolea
   return !merged && !isUnknown(inputs) && hasProblems(inputProblems(main.spec, [...inputs.keys()]));
 }
 
-/** The selection with only `candidates` listed. They must hold every job that is not skipped. */
-export function selectAmong(
+function selectAmong(
   config: CiConfig,
   pipeline: Pipeline,
   candidates: (resolved: ResolvedConfig) => readonly Job[],
@@ -86,7 +76,7 @@ export function selectAmong(
   const workflow = decideWorkflow(resolved, pipeline, config.repository);
   const decided = candidates(resolved).map((job) => ({
     job,
-    decision: decideJob(job, workflow.variables, pipeline, config),
+    decision: decideJob(job, workflow.variables, pipeline, config.repository),
   }));
   const hasJobs = any(decided, ({ job, decision }) => !isEdge(job) && decision.passes) || (resolved.unseen ?? false);
 
@@ -107,3 +97,7 @@ export function selectAmong(
 
 export const selectJobs = (config: CiConfig, pipeline: Pipeline): Selection =>
   selectAmong(config, pipeline, ({ jobs }) => jobs);
+
+/** The same, with jobs that are skipped left out where that is quicker, and in no particular order. */
+export const selectLikelyJobs = (config: CiConfig, pipeline: Pipeline): Selection =>
+  selectAmong(config, pipeline, (resolved) => candidateJobs(resolved, pipeline, config.repository));

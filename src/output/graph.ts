@@ -36,7 +36,7 @@ function stagesOf({ jobs, stages, unseen }: Selection): [stage: string, jobs: Gr
 function label({ name, verdict, when, trigger }: GraphJob): string {
   const marks = [
     verdict === "unknown" && "unknown",
-    when !== "on_success" && (when ?? "when unknown"),
+    when !== "on_success" && (when ?? (verdict === "runs" && "may be manual")),
     trigger && (trigger.kind === "child" ? "child pipeline" : "triggers a project"),
   ].filter(Boolean);
   return marks.length > 0 ? `${name} (${marks.join(", ")})` : name;

@@ -1,10 +1,24 @@
 import type { Repository } from "./file.ts";
+import type { Job } from "./job.ts";
 import { lookupVariable, type Pipeline } from "./pipeline.ts";
 import type { ResolvedConfig } from "./resolve.ts";
-import { decide } from "./rules.ts";
+import { decide, type Decision } from "./rules.ts";
 import { openness, written } from "./tree.ts";
-import { type Truth, unknown } from "./unknown.ts";
+import { isUnknown, type Truth, unknown } from "./unknown.ts";
 import { readVariables, type Variables } from "./variables.ts";
+
+/** What a job's own conditions say, whether or not there is a pipeline. */
+export function decideJob(job: Job, globals: Variables, pipeline: Pipeline, repository: Repository): Decision {
+  const get = (name: string) => {
+    const own = job.variables.values.get(name);
+    if (own !== undefined || !globals.values.has(name)) return own;
+    const inherits = job.inherits(name);
+    return isUnknown(inherits) ? inherits : inherits ? globals.values.get(name) : undefined;
+  };
+  const scope = { get, open: job.variables.open ?? globals.open };
+  const context = { pipeline, repository, variable: (name: string) => lookupVariable(name, pipeline, scope) };
+  return typeof job.gate === "function" ? { passes: job.gate(context), rules: [] } : decide(job.gate, context);
+}
 
 export interface Workflow {
   passes: Truth;
