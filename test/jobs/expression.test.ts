@@ -94,7 +94,7 @@ test("a certain answer holds whatever the unknown variables are", async () => {
     fc.property(expression, fc.record({ X: value, Y: value }), (text, hidden) => {
       const guess = answer(text);
       const actual = answer(text, (name) => ({ ...VARIABLES, ...hidden })[name]);
-      expect(actual).toEqual(typeof guess === "string" ? expect.any(Boolean) : guess);
+      expect(typeof guess === "string" ? [true, false] : [guess]).toContain(actual);
     }),
     { seed: 1, numRuns: 3000 },
   );
