@@ -107,3 +107,18 @@ export function isPipelineLimit(error: unknown): boolean {
 /** gitbeaker has no method for this route. */
 export const namePipeline = (gitlab: GitLab, project: Project, id: number, name: string): Promise<unknown> =>
   gitlab.send((rest) => rest.requester.put(`projects/${project.id}/pipelines/${id}/metadata`, { body: { name } }));
+
+/** A schedule's latest pipelines, however old, newest first. An older server lists oldest first, so all its pages are read. */
+export async function listRecentScheduledPipelines(
+  gitlab: GitLab,
+  { id }: Project,
+  schedule: number,
+): Promise<Pipeline[]> {
+  const order: object = { sort: "desc" };
+  const listed = await gitlab.pages(
+    pipeline,
+    (rest, page) => rest.schedules.allTriggeredPipelines(id, schedule, { ...order, ...page }),
+    (page) => reachesBefore(page, Infinity),
+  );
+  return listed.sort((a, b) => b.id - a.id).slice(0, 100);
+}

@@ -15,8 +15,9 @@ const FINISHED = new Set(["success", "failed", "canceled", "skipped"]);
 
 export const isFinished = ({ status }: Pick<Pipeline, "status">): boolean => FINISHED.has(status);
 
-/** `manual` waits for a person, perhaps for ever. A status that we do not know counts as still running. */
-export const isInProgress = (pipeline: Pipeline): boolean => !isFinished(pipeline) && pipeline.status !== "manual";
+/** `manual` waits for a person, perhaps for ever, and `unknown` is ours for a deleted pipeline. A new status counts as running. */
+export const isInProgress = (pipeline: Pipeline | undefined): boolean =>
+  pipeline !== undefined && !isFinished(pipeline) && pipeline.status !== "manual" && pipeline.status !== "unknown";
 
 export const hasFailed = ({ status }: Pick<Pipeline, "status">): boolean =>
   status === "failed" || status === "canceled";

@@ -1,8 +1,18 @@
 import { UserError } from "../errors.ts";
 import type { GitLab } from "../gitlab/client.ts";
-import { failedPlan, hasErrors, type Plan, type PlanContext, type ProjectPlan } from "../plan/plan.ts";
+import type { CiSource } from "../jobs/source.ts";
+import {
+  type Change,
+  failedPlan,
+  hasErrors,
+  type Issue,
+  type Plan,
+  type PlanContext,
+  type ProjectPlan,
+} from "../plan/plan.ts";
 import { planProject } from "../plan/planner.ts";
-import type { CiSource } from "./job-changes.ts";
+import type { Project } from "../schedule/schedule.ts";
+import { preflight } from "./preflight.ts";
 import type { Target, Targets } from "./targets.ts";
 
 interface Checks {
@@ -10,6 +20,29 @@ interface Checks {
   ci: CiSource;
 }
 
+/** Timing and pausing do not choose jobs. */
+const mayChangeJobs = (change: Change) =>
+  change.action !== "update" ||
+  change.parameters.length > 0 ||
+  change.fields.some((field) => field === "ref" || field === "description");
+
+async function withJobs(
+  change: Change,
+  project: Project,
+  source: CiSource,
+): Promise<{ change: Change; issues: Issue[] }> {
+  if (change.action === "delete" || !mayChangeJobs(change)) return { change, issues: [] };
+  const leaving = change.action === "update" && change.fields.includes("ref");
+  const [ci, was] = await Promise.all([
+    source(project, change.target.ref),
+    leaving ? source(project, change.live.ref) : undefined,
+  ]);
+  if (!ci) return { change, issues: [] };
+  const { jobs, issues } = (await import("./job-changes.ts")).jobChangesOf(change, ci, was ?? ci);
+  return { change: { ...change, jobs }, issues };
+}
+
+/** Only a project that has changes costs more requests. */
 async function planTarget(
   gitlab: GitLab,
   target: Target,
@@ -18,13 +51,12 @@ async function planTarget(
 ): Promise<ProjectPlan> {
   const plan = planProject(target.declared, target, context);
   if (plan.changes.length === 0 || hasErrors(plan)) return plan;
-  // Only a plan with changes pays for this code, and for these requests.
-  const [{ preflight }, { withJobChanges }] = await Promise.all([import("./preflight.ts"), import("./job-changes.ts")]);
   const [issues, annotated] = await Promise.all([
     preflight(gitlab, target.project, plan.changes, asWriter),
-    withJobChanges(plan, target, context, ci),
+    Promise.all(plan.changes.map((change) => withJobs(change, target.project, ci))),
   ]);
-  return { ...annotated, issues: [...issues, ...annotated.issues] };
+  const changes = annotated.map(({ change }) => change);
+  return { ...plan, changes, issues: [...issues, ...annotated.flatMap((found) => found.issues), ...plan.issues] };
 }
 
 /** Plans and checks every project before any is written to. One project's failure is part of the plan. */
