@@ -61,16 +61,19 @@ export function refusalOf(check: () => unknown): string | undefined {
   }
 }
 
-export const keyMistake = (key: string): string | undefined =>
-  key === "__proto__" ? '"__proto__" cannot be a key in the file. Rename it.' : variableKeyMistake(key);
+const reservedKey = (key: string) =>
+  key === "__proto__" ? '"__proto__" cannot be a key in the file. Rename it.' : undefined;
+
+export const keyMistake = (key: string): string | undefined => reservedKey(key) ?? variableKeyMistake(key);
 
 /** Why a file could not declare these settings. */
-export function settingsMistake({ description, cron, timezone, ref, variables }: Settings): string | undefined {
+export function settingsMistake({ description, cron, timezone, ref, variables, inputs }: Settings): string | undefined {
   if (description.trim() === "" || hasDescriptionMark(description))
     return "Its description is blank or ends in a stray [schedsync:…]. Give it another.";
   return (
     refusalOf(() => parseCron(cron, timezone)) ??
     (ref === undefined ? undefined : refMistake(ref)) ??
-    variables.keys().map(keyMistake).find(Boolean)
+    variables.keys().map(keyMistake).find(Boolean) ??
+    inputs.keys().map(reservedKey).find(Boolean)
   );
 }

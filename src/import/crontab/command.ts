@@ -4,6 +4,7 @@ import { slug } from "../names.ts";
 
 /** How command-line tools take a password. A value that starts with $ is a variable's name. */
 const PASSWORD_OPTIONS = [
+  /(pass|pwd)=["']?[^\s"'$]/i,
   /\b(mysql|mariadb|sshpass)[^|;&]{0,500} -p ?["']?[^\s"'$-]/,
   /\s(-u|--user)[ =]?["']?[^\s:]{1,100}:[^\s$]/,
   /\s--?[\w-]{0,30}(pass|token|secret|api-?key)[a-z]{0,6}[ =]["']?[^\s"'$-]/i,
