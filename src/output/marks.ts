@@ -26,7 +26,9 @@ export function outcomeOf(record: TickRecord): Outcome {
   return run.pipeline.status === "manual" ? "blocked" : "skipped";
 }
 
-export const markOf = (outcome: Outcome, paint: Paint): string => paint(MARKS[outcome][1], MARKS[outcome][0]);
+export const symbolOf = (outcome: Outcome): string => MARKS[outcome][0];
+
+export const markOf = (outcome: Outcome, paint: Paint): string => paint(MARKS[outcome][1], symbolOf(outcome));
 
 /** "✓ 27 succeeded   ✗ 1 failed" */
 export function legend(records: readonly TickRecord[], paint: Paint): string {
