@@ -19,7 +19,8 @@ export function dayCell(ticks: readonly Tick[], day: string, zone: string): Html
   if (!chosen) return html`<td></td>`;
 
   const { state, run } = chosen;
-  const [count = 0, total] = [counts.get(state), ticks.length - (counts.get("merged") ?? 0)];
+  const count = counts.get(state) ?? 0;
+  const total = ticks.length - (counts.get("merged") ?? 0) - (counts.get("due") ?? 0);
   const several = ticks.length > 1;
   const title = `${day}${several ? `: ${describeTally(counts)}.` : ","} ${describeTick(chosen, zone)}`;
   const share = several && html`<small>${count < total ? `${count}/${total}` : count}</small>`;

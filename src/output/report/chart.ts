@@ -30,10 +30,10 @@ export function durationChart(days: Days): Html | false {
   const longest = durations.map((day) => day.at(-1));
   const [unit, size] = unitFor(Math.max(...longest.map((value) => value ?? 0)));
   const scaled = (values: (number | undefined)[]) => values.map((value) => value && Number((value / size).toFixed(1)));
-  const series: Chart["series"] = durations.some((day) => day.length > 1)
-    ? { Median: scaled(durations.map(median)), Longest: scaled(longest) }
-    : { Took: scaled(longest) };
-  return figure("Duration", { kind: "line", unit, series });
+  if (durations.every((day) => day.length <= 1))
+    return figure("Duration", { kind: "line", unit, series: { Took: scaled(longest) } });
+  const series = { Median: scaled(durations.map(median)), Longest: scaled(longest) };
+  return figure("Duration: each day's median, and its longest dashed", { kind: "line", unit, series });
 }
 
 /** Day by day, a daily schedule's rate could only be 0 or 100. */

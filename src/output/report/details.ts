@@ -16,7 +16,7 @@ const fact = (term: string, value: Content): Content =>
   html`<dt>${term}</dt>
     <dd>${value}</dd>`;
 
-function facts({ name, subject, live, zone, jobs, gaps, backfill, notes }: Row): Content {
+function facts({ name, subject, live, zone, jobs, notes }: Row): Content {
   const declared = subject?.declared;
   return [
     fact("Description", declared?.description !== name && declared?.description),
@@ -24,10 +24,12 @@ function facts({ name, subject, live, zone, jobs, gaps, backfill, notes }: Row):
     fact("Owner", live?.owner && `@${live.owner.username}`),
     fact("Next start", live?.active && live.nextRunAt !== undefined && formatLocal(live.nextRunAt, zone)),
     fact("Jobs", declared && jobList(name, jobs)),
-    fact(`Fill ${plural(gaps, "gap")}`, backfill && html`<code class="command">${backfill}</code>`),
     notes.map((note) => fact("Note", note)),
   ];
 }
+
+const gapFiller = ({ gaps, backfill }: Row): Content =>
+  backfill && html`<dl class="gaps">${fact(`Fill ${plural(gaps, "gap")}`, html`<code>${backfill}</code>`)}</dl>`;
 
 function card(row: Row, open: boolean): Html {
   const [rate, typical] = [successRate(row.ticks), median(durationsOf(row.ticks))];
@@ -44,7 +46,7 @@ function card(row: Row, open: boolean): Html {
     </summary>
     <div class="card" id="${row.anchor}">
       <dl>${facts(row)}</dl>
-      ${durationChart(row.days)}${rateChart(row.days)}
+      ${durationChart(row.days)}${rateChart(row.days)}${gapFiller(row)}
     </div>
   </details>`;
 }

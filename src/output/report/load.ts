@@ -48,13 +48,11 @@ function pileUps(hours: readonly Hour[]): Html[] {
   );
   return [...alike.values()].slice(0, MOST_PILE_UPS).flatMap(([first, ...repeats]) => {
     if (!first) return [];
-    const names = [...first.schedules].map(({ label }) => label);
+    const names = [...new Set([...first.schedules].map(({ name }) => name))];
+    const again = repeats.length > 0 && html`<small>and ${plural(repeats.length, "more hour")} like it</small>`;
     return html`<li>
-      <b>${first.label}</b>
-      <span>
-        ${plural(first.ticks, "tick")}: ${listSome(names, 5)}
-        ${repeats.length > 0 && html`<small>and in ${plural(repeats.length, "more hour")}</small>`}
-      </span>
+      <b>${first.label}${again}</b>
+      <span>${plural(first.ticks, "tick")} of ${plural(first.schedules.size, "schedule")}: ${listSome(names)}</span>
     </li>`;
   });
 }

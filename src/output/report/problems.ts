@@ -22,12 +22,12 @@ const list = (items: readonly Html[]): Html =>
     ${items}
   </ul>`;
 
-export function problemsSection({ failures, rows, notes }: ReportView): Html {
+export function problemsSection({ failures, rows, projects, notes }: ReportView): Html {
+  const about = ({ anchor, name, project }: Row) =>
+    html`<a href="#${anchor}">${name}</a>${projects.length > 1 && html`<small>${project.path}</small>`}`;
   const items = [
     ...failures.map((failure) => item("Could not be read", prose(failure))),
-    ...rows.flatMap(({ problems, anchor, label, lastRun }) =>
-      problems.map(({ message }) => item(html`<a href="#${anchor}">${label}</a>`, prose(message, lastRun))),
-    ),
+    ...rows.flatMap((row) => row.problems.map(({ message }) => item(about(row), prose(message, row.lastRun)))),
   ];
   const rest = items.slice(MOST_SHOWN);
   const more =

@@ -2,13 +2,16 @@ import { css } from "../html.ts";
 
 export const GRID = css`
   #filter {
-    width: 200px;
+    width: 170px;
     padding: 5px 10px;
     border: 1px solid var(--line);
     border-radius: 6px;
     background: var(--panel);
     color: inherit;
     font: inherit;
+  }
+  #shown:empty {
+    margin-right: -14px;
   }
   search label {
     display: flex;
@@ -17,7 +20,7 @@ export const GRID = css`
     font-size: 13px;
   }
   .scroller {
-    --names: clamp(120px, 22vw, 236px);
+    --names: clamp(148px, 22vw, 236px);
     max-height: 72vh;
     overflow: auto;
     scroll-padding: 44px 4px 4px var(--names);
@@ -60,7 +63,7 @@ export const GRID = css`
     width: var(--names);
     min-width: var(--names);
     max-width: var(--names);
-    padding-inline: 12px 8px;
+    padding: 3px 4px 3px 12px;
     text-align: left;
   }
   #grid thead th:first-child {
@@ -74,8 +77,11 @@ export const GRID = css`
   }
   #grid tbody th > a {
     color: inherit;
+    font-size: 13px;
     font-weight: 600;
     text-decoration: none;
+    overflow-wrap: anywhere;
+    white-space: normal;
   }
   #grid tbody th > a:hover {
     text-decoration: underline;
@@ -109,8 +115,8 @@ export const GRID = css`
   }
   .mark {
     --tone: var(--muted);
-    display: grid;
-    place-content: center;
+    display: block;
+    align-content: center;
     height: 30px;
     border-radius: 5px;
     background: color-mix(in srgb, var(--tone) 13%, var(--panel));

@@ -28,6 +28,10 @@ export const LISTS = css`
     gap: 0 12px;
     margin-top: 6px;
   }
+  :is(#problems, #load) b small {
+    display: block;
+    font-weight: 400;
+  }
   @media (width < 700px) {
     :is(#problems, #load) li {
       grid-template-columns: minmax(0, 1fr);
@@ -61,7 +65,7 @@ export const DETAILS = css`
   .card {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(min(340px, 100%), 1fr));
-    gap: 12px 24px;
+    gap: 6px 24px;
     padding: 4px 16px 14px;
     scroll-margin-top: 64px;
   }
@@ -73,8 +77,11 @@ export const DETAILS = css`
     gap: 5px 8px;
     font-size: 13px;
   }
-  .command {
-    display: block;
+  .gaps {
+    grid-column: 1 / -1;
+  }
+  .gaps code {
+    display: inline-block;
     padding: 4px 8px;
     user-select: all;
   }
@@ -103,6 +110,9 @@ export const DETAILS = css`
   }
   .chart .uplot {
     font-family: inherit;
+  }
+  .chart:not(:hover) .u-legend {
+    visibility: hidden;
   }
   .chart .u-legend {
     color: var(--muted);
