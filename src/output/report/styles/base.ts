@@ -3,6 +3,7 @@ import { css } from "../html.ts";
 export const BASE = css`
   :root {
     color-scheme: light dark;
+    scroll-padding-bottom: 96px;
     --page: light-dark(#f6f7f9, #111418);
     --panel: light-dark(#fff, #1a1e24);
     --line: light-dark(#e2e5ea, #2c323b);

@@ -23,7 +23,7 @@ export const GRID = css`
     --names: clamp(148px, 22vw, 236px);
     max-height: 72vh;
     overflow: auto;
-    scroll-padding: 44px 4px 4px var(--names);
+    scroll-padding: 44px 4px 4px calc(var(--names) + 4px);
   }
   #grid {
     width: 100%;
@@ -154,6 +154,10 @@ export const GRID = css`
     border: 1.5px dashed;
   }
   .foot {
+    position: sticky;
+    bottom: 0;
+    z-index: 3;
+    background: var(--panel);
     padding: 8px 12px;
     border-top: 1px solid var(--line);
     font-size: 12px;
