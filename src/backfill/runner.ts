@@ -125,7 +125,7 @@ class Runner {
       return;
     }
     this.#limitedInARow = 0;
-    this.#notBefore = now + MINUTE / (this.#pace.rate ?? Infinity);
+    this.#notBefore = now + Math.ceil(MINUTE / (this.#pace.rate ?? Infinity));
     if (result.kind === "started") {
       this.#unknownInARow = 0;
       this.#lastStart = now;

@@ -7,7 +7,7 @@ import { readEnvironment } from "./environment.ts";
 import type { CommonOptions, LoadCommand } from "./program.ts";
 import { INTERRUPTED, Session } from "./session.ts";
 
-const clock: Clock = {
+const systemClock: Clock = {
   now: Date.now,
   sleep: (milliseconds, signal) => setTimeout(Math.max(0, milliseconds), undefined, { signal }).catch(() => undefined),
 };
@@ -18,6 +18,7 @@ export async function runCommand(
   options: CommonOptions,
   names: string[],
   host: NodeJS.Process,
+  clock = systemClock,
 ): Promise<number> {
   const terminal = new Terminal(host);
   const stopper = new AbortController();

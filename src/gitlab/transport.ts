@@ -104,7 +104,7 @@ export class Transport {
         }
         if (kind === "throttled" && this.#pausedUntil <= clock.now())
           this.#pause(Math.min(SECOND * 2 ** count, MINUTE));
-        if (kind !== "throttled") await clock.sleep(250 * 2 ** count * (0.75 + Math.random() / 2), stop);
+        if (kind !== "throttled") await clock.sleep(Math.round(250 * 2 ** count * (0.75 + Math.random() / 2)), stop);
       }
     }
   }

@@ -20,7 +20,7 @@ export function planJson(plan: Plan, options: ViewOptions) {
 /** Everything from the file or from GitLab is inside one code block, and each such line is indented. */
 export function planMarkdown(plan: Plan, options: TextOptions): string {
   const text = planText(plan, { ...options, paint: (_style, plain) => plain });
-  const lines = text.slice(0, MAX_MARKDOWN).split("\n").slice(0, -1);
+  const lines = text.slice(0, text.lastIndexOf("\n", MAX_MARKDOWN)).trimEnd().split("\n");
   // With the sign in the first column, GitLab colours the line.
   const diff = lines.map((line) => line.replace(/^ {2}([+-]) /, "$1   ").replace(/^ {2}~ /, "!   "));
   const cut = text.length > MAX_MARKDOWN ? ["", "The plan is too long for a comment. The job's log has the rest."] : [];

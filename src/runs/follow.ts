@@ -6,7 +6,7 @@ import type { Pipeline } from "../schedule/pipeline.ts";
 import type { Project } from "../schedule/schedule.ts";
 
 /** Quickly at first, then less often. */
-export const pollInterval = (waited: number): number => Math.min(Math.max(waited / 4, 250), 15 * SECOND);
+export const pollInterval = (waited: number): number => Math.min(Math.max(Math.round(waited / 4), 250), 15 * SECOND);
 
 async function refresh(gitlab: GitLab, project: Project, watched: readonly Pipeline[]): Promise<Pipeline[]> {
   const listed = new Map<number, Pipeline>();

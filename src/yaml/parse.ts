@@ -106,11 +106,11 @@ class TreeBuilder {
     const entries = new Map<string, YamlEntry>();
     const own = new Set<string>();
     for (const pair of node.items) {
-      const key = this.build(pair.key, offset, depth + 1);
-      const value = this.build(pair.value, key.offset, depth + 1);
-      if (key.kind !== "scalar") {
+      const key = yaml.isCollection(pair.key) ? undefined : this.build(pair.key, offset, depth + 1);
+      if (key?.kind !== "scalar") {
         this.#fail(offset, "YAML reads text that starts with { or [ as a collection. Put quotes around it.");
       }
+      const value = this.build(pair.value, key.offset, depth + 1);
       if (key.plain && NO_BREAK_SPACE.test(key.text[0] ?? "")) this.#fail(key.offset, NO_BREAK_HINT);
       if (this.#strict && node.flow && pair.value === null) {
         this.#fail(
