@@ -70,7 +70,12 @@ export async function readGrants(gitlab: GitLab, { id }: Project, { kind, name }
       .catch(orUndefined(403, 404)),
   );
   const matching = rules?.filter((rule) =>
-    new RegExp(`^${rule.name.split("*").map(RegExp.escape).join(".*")}$`).test(name),
+    new RegExp(
+      `^${rule.name
+        .split("*")
+        .map((part) => RegExp.escape(part))
+        .join(".*")}$`,
+    ).test(name),
   );
   if (!matching?.length) return undefined;
   return matching

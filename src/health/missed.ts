@@ -1,11 +1,13 @@
 import { nextTick, ticksUpTo } from "../cron/ticks.ts";
-import { MINUTE } from "../cron/time.ts";
+import { HOUR, MINUTE } from "../cron/time.ts";
 import { followsFile, LATEST_START, type TickRecord } from "../runs/credit.ts";
 import type { Subject } from "../runs/subject.ts";
 import type { LiveSchedule } from "../schedule/schedule.ts";
 
 /** How closely a change must follow the worker's timetable to be the worker's, and how long its pipeline may then take. */
 const PICKUP_SLACK = 3 * MINUTE;
+/** The worker wakes every five or ten minutes, and `nextRunAt` is one of those times. */
+const WORKER_STEP = 5 * MINUTE;
 
 /**
  * GitLab's worker saves a schedule whenever it picks a tick up, so `updatedAt` is often not an edit at all. This is the
@@ -17,7 +19,9 @@ function pickedUpTick({ cron }: Subject, { updatedAt, createdAt, nextRunAt }: Li
   if (tick === undefined || next === undefined || nextRunAt === undefined || tick < createdAt || nextRunAt < next)
     return undefined;
   const late = updatedAt - tick - (nextRunAt - next);
-  return late >= 0 && late <= PICKUP_SLACK ? tick : undefined;
+  // Ticks less than an hour apart each wait a different time, so there only the worker's own rhythm tells.
+  const inRhythm = next - tick < HOUR && (nextRunAt - updatedAt) % WORKER_STEP >= WORKER_STEP - MINUTE / 2;
+  return (late >= 0 && late <= PICKUP_SLACK) || inRhythm ? tick : undefined;
 }
 
 /** The ticks that GitLab should have run and did not. Those from before the schedule's last edit prove nothing. */

@@ -36,7 +36,10 @@ export async function showProgress(
     const started = inProgress(state);
     if (started) running.add(state.tick);
     else running.delete(state.tick);
-    if (!started && state.status !== "success") (unsuccessful++, notify(eventLine(state)));
+    if (!started && state.status !== "success") {
+      unsuccessful++;
+      notify(eventLine(state));
+    }
     bar.increment(started && waiting ? 0 : 1, { running: running.size, unsuccessful });
   }
   return { changed, notify, close: () => bar.stop() };

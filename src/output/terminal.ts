@@ -48,7 +48,10 @@ export class Terminal {
   message(text: string): void {
     const { stderr } = this.streams;
     // A progress bar may be on the current line.
-    if (stderr.isTTY) (stderr.clearLine(0), stderr.cursorTo(0));
+    if (stderr.isTTY) {
+      stderr.clearLine(0);
+      stderr.cursorTo(0);
+    }
     stderr.write(`${this.redact(text)}\n`);
   }
 

@@ -102,7 +102,10 @@ export function matchSchedules(
       if (!live) continue;
       const refusal = refuse?.(schedule, found);
       if (refusal) refusals.set(schedule.name, refusal);
-      else (matches.set(schedule.name, { live, via }), taken.add(live));
+      else {
+        matches.set(schedule.name, { live, via });
+        taken.add(live);
+      }
     }
   }
 

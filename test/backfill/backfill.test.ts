@@ -48,14 +48,16 @@ test("a pipeline gets the schedule's ref and values, its tick, and a name", asyn
     { ref: "develop", name: `backfill team/etl ${utc}`, inputs: { nShards: 4, day: utc } },
   ]);
   expect({ ...s.project.pipelines[0].variables }).toEqual({
-    ...{ PIPELINE_NAME: "etl", A: { value: "1", type: "file" }, E: "live-env", K: "live-kept", X: "a=b" },
-    ...{
-      CI_PIPELINE_CREATED_AT: utc,
-      CI_PIPELINE_SOURCE: "schedule",
-      CI_PIPELINE_SCHEDULE_DESCRIPTION: "Load",
-      SCHEDSYNC_ID: "team/etl",
-      SCHEDSYNC_BACKFILL: "true",
-    },
+    PIPELINE_NAME: "etl",
+    A: { value: "1", type: "file" },
+    E: "live-env",
+    K: "live-kept",
+    X: "a=b",
+    CI_PIPELINE_CREATED_AT: utc,
+    CI_PIPELINE_SOURCE: "schedule",
+    CI_PIPELINE_SCHEDULE_DESCRIPTION: "Load",
+    SCHEDSYNC_ID: "team/etl",
+    SCHEDSYNC_BACKFILL: "true",
   });
   expect([code, output.includes("live-"), output.includes("differs from the file")]).toEqual([0, false, true]);
 });

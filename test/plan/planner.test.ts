@@ -20,7 +20,12 @@ const marked = (id, { variables = {}, ...rest } = {}, name = id.replace(/.*\/|@.
 function plan({ env, flags, ...file }, lives) {
   const config = chooseEnvironment(parseConfigs(stringify({ defaults: { cron: "0 2 * * *" }, ...file }), "f"), env);
   const schedules = lives.map((live, index) => ({
-    ...{ id: index + 1, cron: "0 2 * * *", timezone: "UTC", ref: "main", active: true, owner: me },
+    id: index + 1,
+    cron: "0 2 * * *",
+    timezone: "UTC",
+    ref: "main",
+    active: true,
+    owner: me,
     ...live,
     variables: parameters("variables" in live ? live.variables : {}),
     inputs: parameters(live.inputs ?? {}),

@@ -43,6 +43,6 @@ export function workspace(files = {}, env = {}) {
     read: (name) => readFileSync(join(path, name), "utf8"),
     start,
     run: (command, options?) => start(command, options).result,
-    [Symbol.dispose]: directory.remove,
+    [Symbol.dispose]: () => directory.remove(),
   };
 }

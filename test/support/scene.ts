@@ -31,7 +31,14 @@ async function runInProcess(words, { cwd, env, clock, answer, signals }) {
     result.stderr += text;
     if (String(text).includes("[y/N]")) stdin.write(`${answer()}\n`);
   });
-  const host = { stdin: Object.assign(stdin, { isTTY: Boolean(answer) }), stdout, stderr, env, cwd: () => cwd };
+  const host = {
+    stdin: Object.assign(stdin, { isTTY: Boolean(answer) }),
+    stdout,
+    stderr,
+    env,
+    cwd: () => cwd,
+    exit() {},
+  };
   const on = (_signal, handler) => ((signals.interrupt = handler), { on });
   const program = createProgram(async (load, options, names) => {
     result.code = await runCommand(load, options, names, { ...host, on }, clock);
@@ -61,7 +68,7 @@ export async function scene(file, { project: seed = {}, files = {}, now, ...sett
     /** For running the built CLI. */
     directory,
     interrupt: () => signals.interrupt(),
-    run(command, { env = {}, as = undefined, answer = undefined } = {}) {
+    run(command, { env = {}, as, answer } = {}) {
       const words = Array.isArray(command) ? command : command.split(" ");
       return runInProcess(words, {
         cwd: directory.path,

@@ -17,14 +17,12 @@ test("a schedule is created inactive and activated last", async () => {
   expect(writes[0].body).toMatchObject({ description: "a [schedsync:a updating]", active: false });
   expect(writes.at(-1).body).toEqual({ description: "a", active: true });
   expect(settingsOf(s.project.schedules[0])).toEqual({
-    ...{
-      description: "a",
-      cron: "0 2 * * *",
-      timezone: "UTC",
-      ref: "refs/heads/main",
-      active: true,
-      inputs: { myInput: "4" },
-    },
+    description: "a",
+    cron: "0 2 * * *",
+    timezone: "UTC",
+    ref: "refs/heads/main",
+    active: true,
+    inputs: { myInput: "4" },
     variables: { PIPELINE_NAME: "a", SCHEDSYNC_ID: "a", F: { value: "x", type: "file" } },
   });
 });
