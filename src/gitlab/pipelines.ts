@@ -106,7 +106,9 @@ export function isPipelineLimit(error: unknown): boolean {
 
 /** gitbeaker has no method for this route. */
 export const namePipeline = (gitlab: GitLab, project: Project, id: number, name: string): Promise<unknown> =>
-  gitlab.send((rest) => rest.requester.put(`projects/${project.id}/pipelines/${id}/metadata`, { body: { name } }));
+  gitlab.send((rest) =>
+    rest.pipelines.requester.put(`projects/${project.id}/pipelines/${id}/metadata`, { body: { name } }),
+  );
 
 /** A schedule's latest pipelines, however old, newest first. An older server lists oldest first, so all its pages are read. */
 export async function listRecentScheduledPipelines(

@@ -30,14 +30,14 @@ const snakeCased = (options: object) =>
     .map(([key, value]): [string, unknown] => [key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`), value]);
 
 /** gitbeaker's own requester resends POSTs, follows redirects with the token, and rewrites the keys of inputs. */
-function createRequester(transport: Transport): Requester {
+function createRequester(transport: Transport, base: string): Requester {
   const verb =
     (method: Request["method"]) =>
     (endpoint: string, { body, searchParams }: { body?: object; searchParams?: object } = {}) => {
       const fields = snakeCased(body ?? {});
       return transport.send({
         method,
-        path: `api/v4/${endpoint}`,
+        path: base + endpoint,
         query: new URLSearchParams(snakeCased(searchParams ?? {}).map(([key, value]) => [key, String(value)])),
         body: fields.length > 0 ? Object.fromEntries(fields) : undefined,
         repeatable: method !== "POST" || REPEATABLE_POST.test(endpoint),
@@ -54,10 +54,11 @@ function createRequester(transport: Transport): Requester {
 }
 
 export function createRest(transport: Transport, host: string) {
-  const requester = createRequester(transport);
-  const options = { host, requesterFn: () => requester };
+  // Some resources keep the start of their paths in their own URL.
+  const requesterFn = ({ url }: { url: string }) =>
+    createRequester(transport, `${url.slice(host.length + 1)}/`.replace(/\/+$/, "/"));
+  const options = { host, requesterFn };
   return {
-    requester,
     branches: new Branches(options),
     groups: new Groups(options),
     lint: new Lint(options),
