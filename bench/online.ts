@@ -1,4 +1,4 @@
-import { DAY, formatUtc, HOUR } from "../src/cron/time.ts";
+import { DAY, formatUtc, HOUR, MINUTE } from "../src/cron/time.ts";
 import { range, schedulesFile } from "./inputs.ts";
 import { measure, stage } from "./measure.ts";
 
@@ -58,7 +58,10 @@ export async function* backfills() {
 
     before();
     for (const day of range(365 * scale))
-      project.addPipeline({ name: `backfill daily ${formatUtc(start + day * DAY)}` });
+      project.addPipeline({
+        name: `backfill daily ${formatUtc(start + day * DAY)}`,
+        createdAt: monthAgo() + day * MINUTE,
+      });
     const year = `daily ${span(365 * scale, DAY)}`;
     yield ["`backfill`, all done", ticks(365), await measure(on, `backfill ${year} --yes`, { prints: /skipped/ })];
     yield ["`history`", ticks(365), await measure(on, `history ${year}`)];

@@ -4,6 +4,7 @@ import type { Config } from "../config/config.ts";
 import { repositoryRoot } from "../config/find.ts";
 import { isPattern, isProjectId, samePath } from "../config/project-paths.ts";
 import type { Checkout } from "../jobs/pipeline.ts";
+import { readOriginHead } from "./origin.ts";
 import { knownProjects } from "./select.ts";
 import type { Session } from "./session.ts";
 
@@ -33,6 +34,9 @@ export function isLocalProject(session: Session, config: Config, path: string): 
   const local = localProject(session, config);
   return local === undefined ? !config.listsProjects : samePath(local, path);
 }
+
+export const localDefaultBranch = ({ env, origin, cwd }: Session): string | undefined =>
+  env("CI_DEFAULT_BRANCH") ?? (origin && readOriginHead(cwd));
 
 export function checkoutOf(config: Config, project: string | undefined, defaultBranch: string | undefined): Checkout {
   const scheduleVariables = new Set(config.schedules.flatMap(({ variables }) => [...variables.keys()]));

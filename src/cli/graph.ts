@@ -3,7 +3,7 @@ import { loadCheckoutConfig } from "../jobs/load.ts";
 import { declaredPipeline } from "../jobs/pipeline.ts";
 import { selectJobs } from "../jobs/select.ts";
 import { graphJson, graphMermaid, graphTree } from "../output/graph.ts";
-import { checkoutOf, checkoutRoot, ciPath, isLocalProject, localProject } from "./checkout.ts";
+import { checkoutOf, checkoutRoot, ciPath, isLocalProject, localDefaultBranch, localProject } from "./checkout.ts";
 import type { CommonOptions } from "./program.ts";
 import { loadConfig, placements, scheduleNamed } from "./select.ts";
 import type { Session } from "./session.ts";
@@ -25,7 +25,7 @@ export function run(session: Session, { format }: CommonOptions, [typed = ""]: s
       `Note: this is by the checkout's ${ciPath(session)}, which may not be the one in the schedule's project.`,
     );
   }
-  const checkout = checkoutOf(config, localProject(session, config), session.env("CI_DEFAULT_BRANCH"));
+  const checkout = checkoutOf(config, localProject(session, config), localDefaultBranch(session));
   const selection = selectJobs(ci, declaredPipeline(schedule, checkout));
   if (format === "json") terminal.json(graphJson(name, selection));
   else terminal.result((format === "mermaid" ? graphMermaid : graphTree)(name, selection).trimEnd());

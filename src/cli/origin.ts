@@ -6,9 +6,16 @@ export interface Origin {
   path: string;
 }
 
+const git = (cwd: string, ...words: string[]): string =>
+  spawnSync("git", words, { cwd, encoding: "utf8" }).stdout?.trim() ?? "";
+
+/** The default branch as of the clone. */
+export const readOriginHead = (cwd: string): string | undefined =>
+  /^refs\/remotes\/origin\/(.+)/.exec(git(cwd, "symbolic-ref", "refs/remotes/origin/HEAD"))?.[1];
+
 /** The Git remote `origin`. Its URL may hold a token, so it is never shown. */
 export function readOrigin(cwd: string): Origin | undefined {
-  const remote = spawnSync("git", ["remote", "get-url", "origin"], { cwd, encoding: "utf8" }).stdout?.trim() ?? "";
+  const remote = git(cwd, "remote", "get-url", "origin");
   const url = URL.parse(remote.includes("://") ? remote : `ssh://${remote.replace(/:\/?/, "/")}`);
   if (!url?.hostname || !remote.includes(":")) return undefined;
   return { url, path: url.pathname.replace(/^\/+|(\.git)?\/*$/g, "") };

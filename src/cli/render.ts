@@ -1,20 +1,12 @@
 import { stringify } from "yaml";
 import { printableLines } from "../output/escape.ts";
-import type { DeclaredParameter } from "../schedule/schedule.ts";
+import { asWritten, type DeclaredParameter } from "../schedule/schedule.ts";
 import type { CommonOptions } from "./program.ts";
 import { loadConfig, placements } from "./select.ts";
 import type { Session } from "./session.ts";
 
-/** As it would be written in the file, which never holds an `env` or `keep` value. */
-function written(parameter: DeclaredParameter): unknown {
-  if (parameter.source === "keep") return { keep: true };
-  const type = parameter.type === "file" ? { type: "file" } : undefined;
-  if (parameter.source === "env") return { env: parameter.name, ...type };
-  return type ? { value: parameter.value, ...type } : parameter.value;
-}
-
 const writtenAll = (parameters: ReadonlyMap<string, DeclaredParameter>) =>
-  Object.fromEntries(parameters.entries().map(([key, parameter]) => [key, written(parameter)]));
+  Object.fromEntries(parameters.entries().map(([key, parameter]) => [key, asWritten(parameter)]));
 
 export function run(session: Session, { format }: CommonOptions): number {
   const rendered = placements(session, loadConfig(session)).map(({ project, schedule }) => ({

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { DAY, HOUR } from "../cron/time.ts";
 import { messageOf, UserError } from "../errors.ts";
@@ -27,6 +27,9 @@ async function jobsOf(source: CiSource, { project, subject }: Health): Promise<S
 
 function save({ cwd, terminal }: Session, output: string, page: string): void {
   const path = resolve(cwd, output);
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (existing?.isFile() && existing.size > 0 && !/\.html?$/i.test(path))
+    throw new UserError(`${output} exists and is not an .html file, so it is left as it is. Choose another --output.`);
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, `${terminal.redact(page)}\n`);

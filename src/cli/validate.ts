@@ -7,7 +7,7 @@ import { FileError, type Finding, isError, tidyFindings } from "../errors.ts";
 import type { CheckResult } from "../jobs/check.ts";
 import { codeQuality, findingLines } from "../output/findings.ts";
 import { plural } from "../text/words.ts";
-import { checkoutOf, checkoutRoot, ciPath, hasLocalCi, localProject } from "./checkout.ts";
+import { checkoutOf, checkoutRoot, ciPath, hasLocalCi, localDefaultBranch, localProject } from "./checkout.ts";
 import type { CommonOptions } from "./program.ts";
 import { loadConfigs } from "./select.ts";
 import type { Session } from "./session.ts";
@@ -48,7 +48,7 @@ async function checkAgainstCi(
           ]
         : [];
     if (!ci || (others > 0 && schedules.length === 0)) return { findings: [], notes };
-    const checkout = checkoutOf({ ...config, schedules: everySchedule }, local, session.env("CI_DEFAULT_BRANCH"));
+    const checkout = checkoutOf({ ...config, schedules: everySchedule }, local, localDefaultBranch(session));
     const result = checkSchedules(ci, schedules, checkout, everySchedule);
     return { ...result, notes: [...notes, ...result.notes] };
   });

@@ -4,7 +4,7 @@ import { resolveZone } from "../cron/zone.ts";
 import { type FileIdentity, hasDescriptionMark, scheduleId } from "../schedule/identity.ts";
 import { shortRef } from "../schedule/ref.ts";
 import type { DeclaredSchedule } from "../schedule/schedule.ts";
-import { quote } from "../text/words.ts";
+import { quote, quoteKey } from "../text/words.ts";
 import type { Findings } from "./findings.ts";
 
 type Rule = (schedule: DeclaredSchedule, findings: Findings, file: FileIdentity) => void;
@@ -66,7 +66,7 @@ const validRef: Rule = ({ ref, locate }, findings) => {
 export function variableKeyMistake(key: string): string | undefined {
   if (/^SCHEDSYNC_(ID|BACKFILL)$/.test(key)) return `${key} is set by schedsync itself. Remove it.`;
   if (/^\w{1,255}$/.test(key)) return undefined;
-  return `${quote(key.replace(/([:=]).+/s, "$1…"))} is not a valid variable key. GitLab allows up to 255 ASCII letters, digits and _.`;
+  return `${quoteKey(key)} is not a valid variable key. GitLab allows up to 255 ASCII letters, digits and _.`;
 }
 
 const validVariables: Rule = ({ variables, locate }, findings) => {

@@ -1,7 +1,7 @@
 import type * as z from "zod/mini";
 import { FileError, type Position, UserError } from "../errors.ts";
 import { nearest } from "../text/suggest.ts";
-import { quote } from "../text/words.ts";
+import { quote, quoteKey } from "../text/words.ts";
 import { nodeAt, positionOf, type YamlPath } from "../yaml/node.ts";
 import { parseYaml } from "../yaml/parse.ts";
 import { Findings } from "./findings.ts";
@@ -38,7 +38,7 @@ function unknownKey(key: string, known: readonly string[]): { message: string; m
     : undefined;
   const fix = server ?? (meant ? `Use \`${meant}\`.` : `Check its indentation. The keys here are ${known.join(", ")}.`);
   // A line that lacks its colon's space, or is `KEY=value`, becomes a key that holds the value too.
-  return { message: `Unknown key ${quote(key.replace(/([:=]).+/s, "$1…"))}. ${fix}`, meant };
+  return { message: `Unknown key ${quoteKey(key)}. ${fix}`, meant };
 }
 
 /** Of a union's branches, the one that the value was meant to be says the most. */

@@ -13,6 +13,20 @@ type Variables = ReadonlyMap<string, LiveParameter>;
 
 /** Up to this many, asking REST for each costs no more than paging. */
 const FEW = 2;
+/** A cursor's pages come one after another, so more pipelines than this are split by time and read side by side. */
+const WINDOW = 380;
+
+function windowsOf(wanted: readonly Pipeline[]) {
+  return [...Map.groupBy(wanted, ({ source }) => source)].flatMap(([source, all]) => {
+    const sorted = all.toSorted((a, b) => a.updatedAt - b.updatedAt);
+    const parts = [...Map.groupBy(sorted, (_, index) => Math.floor(index / WINDOW)).values()];
+    return parts.map((pipelines, index) => {
+      const next = parts[index + 1]?.[0];
+      const since = formatUtc((pipelines[0]?.updatedAt ?? 0) - SECOND);
+      return { pipelines, filter: { source, since, until: next && formatUtc(next.updatedAt + SECOND) } };
+    });
+  });
+}
 
 async function readFields<T extends { id: number }>(
   gitlab: GitLab,
@@ -20,9 +34,9 @@ async function readFields<T extends { id: number }>(
   wanted: readonly Pipeline[],
   { fields, shape, maxPages }: { fields: string; shape: z.ZodMiniType<T>; maxPages: number },
 ): Promise<T[]> {
-  const query = `query Pipelines($path: ID!, $source: String, $since: Time, $after: String) {
+  const query = `query Pipelines($path: ID!, $source: String, $since: Time, $until: Time, $after: String) {
     project(fullPath: $path) {
-      pipelines(source: $source, updatedAfter: $since, first: 100, after: $after) {
+      pipelines(source: $source, updatedAfter: $since, updatedBefore: $until, first: 100, after: $after) {
         pageInfo { hasNextPage endCursor }
         nodes { id ${fields} }
       }
@@ -31,26 +45,22 @@ async function readFields<T extends { id: number }>(
   const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.nullable(z.string()) });
   const answer = z.object({ project: z.object({ pipelines: z.object({ pageInfo, nodes: z.array(shape) }) }) });
 
-  const bySource = Map.groupBy(wanted, ({ source }) => source)
-    .entries()
-    .map(async ([source, pipelines]) => {
-      const missing = new Set(pipelines.map(({ id }) => id));
-      const since = formatUtc(
-        pipelines.reduce((oldest, { createdAt }) => Math.min(oldest, createdAt), Infinity) - SECOND,
-      );
-      const found: T[] = [];
-      const cursors: (string | null)[] = [null];
-      while (missing.size > 0 && cursors.length <= maxPages) {
-        const page = await gitlab.graphql(answer, query, { path: project.path, source, since, after: cursors.at(-1) });
-        if (!page) break;
-        const { nodes, pageInfo: next } = page.project.pipelines;
-        found.push(...nodes.filter(({ id }) => missing.delete(id)));
-        if (!next.hasNextPage || cursors.includes(next.endCursor)) break;
-        cursors.push(next.endCursor);
-      }
-      return found;
-    });
-  return (await Promise.all(bySource)).flat();
+  const windows = windowsOf(wanted).map(async ({ pipelines, filter }) => {
+    const missing = new Set(pipelines.map(({ id }) => id));
+
+    const found: T[] = [];
+    const cursors: (string | null)[] = [null];
+    while (missing.size > 0 && cursors.length <= maxPages) {
+      const page = await gitlab.graphql(answer, query, { path: project.path, ...filter, after: cursors.at(-1) });
+      if (!page) break;
+      const { nodes, pageInfo: next } = page.project.pipelines;
+      found.push(...nodes.filter(({ id }) => missing.delete(id)));
+      if (!next.hasNextPage || cursors.includes(next.endCursor)) break;
+      cursors.push(next.endCursor);
+    }
+    return found;
+  });
+  return (await Promise.all(windows)).flat();
 }
 
 const wireVariable = z.object({ key: z.string(), value: z.nullish(z.string()) });
@@ -113,7 +123,7 @@ export async function readDurations(
   const nodes = await readFields(gitlab, project, finished, {
     fields: "duration",
     shape,
-    maxPages: 5 + finished.length / 50,
+    maxPages: 5 + Math.min(finished.length, WINDOW) / 50,
   });
   return new Map([
     ...finished.map(({ id, createdAt, updatedAt }) => [id, updatedAt - createdAt] as const),

@@ -2,7 +2,7 @@ import { Document, isMap, isScalar, Scalar, visit } from "yaml";
 import { parseConfigs } from "../config/load.ts";
 import { UserError } from "../errors.ts";
 import { printable } from "../output/escape.ts";
-import { type DeclaredParameter, declaredText, PIPELINE_NAME } from "../schedule/schedule.ts";
+import { asWritten, declaredText, PIPELINE_NAME } from "../schedule/schedule.ts";
 import { BUILT_IN, type Defaults, sharedSettings } from "./defaults.ts";
 import { type Entry, type Imported, refusalOf } from "./draft.ts";
 import { DOCUMENT_OPTIONS, escapeUnseen, yamlText } from "./yaml-text.ts";
@@ -10,15 +10,10 @@ import { DOCUMENT_OPTIONS, escapeUnseen, yamlText } from "./yaml-text.ts";
 const unlessEmpty = <T>(map: Map<string, T>) => (map.size > 0 ? map : undefined);
 const unless = <T>(value: T, implied: T) => (value === implied ? undefined : value);
 
-function written(parameter: DeclaredParameter): unknown {
-  if (parameter.source !== "file") return parameter.source === "keep" ? { keep: true } : { env: parameter.name };
-  return parameter.type === "file" ? { value: parameter.value, type: "file" } : parameter.value;
-}
-
 /** The settings that `base` does not give already. */
 function beyond(base: Defaults, settings: Defaults) {
   const parameters = (group: "variables" | "inputs") =>
-    new Map([...settings[group]].flatMap(([key, value]) => (base[group].has(key) ? [] : [[key, written(value)]])));
+    new Map([...settings[group]].flatMap(([key, value]) => (base[group].has(key) ? [] : [[key, asWritten(value)]])));
   return {
     timezone: unless(settings.timezone, base.timezone),
     ref: unless(settings.ref, base.ref),

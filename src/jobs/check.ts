@@ -3,12 +3,13 @@ import type { DeclaredSchedule } from "../schedule/schedule.ts";
 import { didYouMean } from "../text/suggest.ts";
 import { listSome, plural, quote } from "../text/words.ts";
 import { checkInputs } from "./check-inputs.ts";
-import { type JobProblem, pushJobs, startedJobs, unmetNeeds } from "./check-jobs.ts";
+import { type JobProblem, unmetNeeds } from "./check-needs.ts";
+import { createPushCheck } from "./check-push.ts";
 import { checkRunsAJob, checkUnusedNames, type Suggest } from "./check-names.ts";
 import { pipelineNames } from "./names.ts";
-import { type Checkout, declaredPipeline, sourcePipeline } from "./pipeline.ts";
+import { type Checkout, declaredPipeline } from "./pipeline.ts";
 import type { CiConfig } from "./resolve.ts";
-import { type Selection, selectJobs, selectLikelyJobs } from "./select.ts";
+import { type Selection, selectLikelyJobs } from "./select.ts";
 
 export interface CheckResult {
   findings: Finding[];
@@ -63,19 +64,13 @@ export function checkSchedules(
   const findings: Finding[] = [];
   const doubts: Doubts = new Map();
   const problems = new Map<string, { problem: JobProblem; schedules: Set<string> }>();
-  const pushes = new Map<string | undefined, Set<string>>();
-  // Some push changes the files that a job asks for.
-  const pushTo = (ref: string | undefined) =>
-    startedJobs(selectJobs(config, { ...sourcePipeline({ source: "push", ref }, checkout), changes: true }));
+  const pushProblems = createPushCheck(config, checkout);
 
   for (const schedule of schedules) {
     const selection = selectLikelyJobs(config, declaredPipeline(schedule, checkout));
     findings.push(...checkInputs(config, schedule), ...checkRunsAJob(schedule, selection, names, suggest));
     addDoubts(doubts, schedule.name, selection);
-    for (const problem of [
-      ...unmetNeeds(selection),
-      ...pushJobs(selection, pushes.getOrInsertComputed(schedule.ref, pushTo)),
-    ]) {
+    for (const problem of [...unmetNeeds(selection), ...pushProblems(schedule, selection)]) {
       const key = `${problem.code} ${problem.subject}`;
       problems.getOrInsertComputed(key, () => ({ problem, schedules: new Set() })).schedules.add(schedule.name);
     }

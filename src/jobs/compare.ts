@@ -1,5 +1,6 @@
 import type { Selection, Verdict } from "./select.ts";
 
+/** The jobs that a change adds to a schedule's pipeline, and takes from it. */
 export interface JobChanges {
   gained: string[];
   lost: string[];

@@ -76,11 +76,7 @@ export const eventLine = ({ tick, status, pipeline }: Decision): string =>
 
 function listed(title: string, states: readonly Decision[]): string[] {
   if (states.length === 0) return [];
-  const rows = states
-    .slice(0, MAX_LISTED)
-    .map(({ tick, status, pipeline }) =>
-      `  ${formatUtc(tick)}  ${statusWord(status)}  ${pipeline?.webUrl ?? ""}`.trimEnd(),
-    );
+  const rows = states.slice(0, MAX_LISTED).map((state) => `  ${eventLine(state)}`);
   return [title, ...rows, ...(states.length > MAX_LISTED ? [`  … and ${states.length - MAX_LISTED} more`] : [])];
 }
 

@@ -1,4 +1,5 @@
-import type { Change, Create, JobChanges, ParameterChange, Update } from "../plan/plan.ts";
+import type { JobChanges } from "../jobs/compare.ts";
+import type { Change, Create, ParameterChange, Update } from "../plan/plan.ts";
 import { ID_VARIABLE, readMark, withoutMark } from "../schedule/identity.ts";
 import { shortRef } from "../schedule/ref.ts";
 import { type ParameterValue, PIPELINE_NAME, revealText, type ScheduleSpec } from "../schedule/schedule.ts";

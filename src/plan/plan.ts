@@ -1,3 +1,4 @@
+import type { JobChanges } from "../jobs/compare.ts";
 import type { FileIdentity } from "../schedule/identity.ts";
 import type {
   DeclaredParameter,
@@ -30,13 +31,6 @@ export interface ParameterChange {
   declared: DeclaredParameter | undefined;
   /** Undefined for a removal, and for an `env` value that is not set. */
   after: ParameterValue | undefined;
-}
-
-/** The jobs that a change adds to a schedule's pipeline, and takes from it. */
-export interface JobChanges {
-  gained: readonly string[];
-  lost: readonly string[];
-  unknown: readonly string[];
 }
 
 interface Write {

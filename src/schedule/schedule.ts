@@ -112,3 +112,11 @@ export function environmentNames(schedules: readonly DeclaredSchedule[]): string
   );
   return [...new Set(parameters.flatMap((parameter) => (parameter.source === "env" ? parameter.name : [])))];
 }
+
+/** As it would be written in the file, which never holds an `env` or `keep` value. */
+export function asWritten(parameter: DeclaredParameter): unknown {
+  if (parameter.source === "keep") return { keep: true };
+  const type = parameter.type === "file" ? { type: "file" } : undefined;
+  if (parameter.source === "env") return { env: parameter.name, ...type };
+  return type ? { value: parameter.value, ...type } : parameter.value;
+}

@@ -28,7 +28,7 @@ export class Secret<T = string> {
 }
 
 const SECRET_KEY =
-  /secret|token|passw|passphrase|credential|private|api_?key|webhook|(^|_)(key|pass|pwd?|auth|dsn|cert|salt|pat)s?($|_)/i;
+  /secret|token|passw|passphrase|credential|private|api_?key|webhook|((?<!by|com)pass|pwd)($|_)|(^|_)(key|pw|auth|dsn|cert|salt|pat)s?($|_)/i;
 const SECRET_VALUES = [
   /\b(gl[a-z]{2,6}-|gh[pousr]_|github_pat_|xox[a-z]-|[sr]k[-_]|npm_|pypi-|hvs\.|AIza|dapi)[\w.-]{10}/,
   /\b(AKIA|ASIA)[A-Z\d]{16}\b/,

@@ -9,3 +9,6 @@ export function listSome(items: readonly string[], most = 8): string {
 
 /** Quotes user text for a message, shortened so that a pasted file does not come back as an error. */
 export const quote = (text: string): string => JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
+
+/** For a key that is not valid: it is often `KEY=value` typed in the wrong form, and the value may be a secret. */
+export const quoteKey = (key: string): string => quote(key.replace(/([:=]).+/s, "$1…"));

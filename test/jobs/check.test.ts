@@ -80,7 +80,7 @@ test.each([
   "a: { rules: [{ if: $X }] }",
   "a: { rules: [{ if: $X }] }\nb: { only: [schedules], needs: [a] }",
   "a: { only: [tags] }\nb: { rules: [{ if: $X }], needs: [a] }",
-  "a: { only: [main] }",
+  "a: { only: [trunk] }",
 ])("%j is a note and no finding", (text) => {
   expect(check(text, { one: {}, two: {} })).toEqual({ findings: [], notes: [expect.stringContaining("unknown")] });
 });

@@ -2,7 +2,7 @@ import { resolveSpread, usesSpread } from "../../cron/spread.ts";
 import type { DeclaredParameter } from "../../schedule/schedule.ts";
 import { looksSecret } from "../../schedule/secret.ts";
 import { didYouMean } from "../../text/suggest.ts";
-import { quote } from "../../text/words.ts";
+import { quote, quoteKey } from "../../text/words.ts";
 import { childOf, type YamlEntry, type YamlNode } from "../../yaml/node.ts";
 import { KEEP, keyMistake, refusalOf, type Settings, settingsMistake } from "../draft.ts";
 import { hasFlag, isInheritanceFlag } from "./inherit.ts";
@@ -22,9 +22,10 @@ const ALIASES = new Map([
 function reportUnknown(node: YamlNode, what: string, known: readonly string[], report: Report): void {
   for (const [name, { key }] of report.entries(node, what)) {
     if (known.includes(name) || isInheritanceFlag(name)) continue;
-    // A line that lacks its colon's space becomes a key that holds the value too.
-    const shown = name.replace(/([:=]).+/s, "$1…");
-    report.leaveOut(key, `the key ${quote(shown)} of ${what}.${didYouMean(name, known) || " Carry it over by hand."}`);
+    report.leaveOut(
+      key,
+      `the key ${quoteKey(name)} of ${what}.${didYouMean(name, known) || " Carry it over by hand."}`,
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Finding } from "../errors.ts";
 import { listSome, quote } from "../text/words.ts";
-import type { SelectedJob, Selection } from "./select.ts";
+import type { Selection } from "./select.ts";
 
 /** A finding about a job, which is reported once for all the schedules that it holds for. */
 export interface JobProblem extends Omit<Finding, "message"> {
@@ -33,24 +33,4 @@ export function unmetNeeds({ jobs, unseen }: Selection): JobProblem[] {
         `so ${effect}. Give both the same rules, or mark the need "optional: true".`,
     };
   });
-}
-
-const startsItself = ({ verdict, when }: SelectedJob): boolean =>
-  verdict === "runs" && when !== undefined && when !== "manual";
-
-export const startedJobs = ({ jobs }: Selection): Set<string> =>
-  new Set(jobs.filter(startsItself).map(({ name }) => name));
-
-export function pushJobs({ jobs }: Selection, onPush: ReadonlySet<string>): JobProblem[] {
-  return jobs
-    .filter((job) => startsItself(job) && onPush.has(job.name))
-    .map(({ definition, position }) => ({
-      subject: definition,
-      severity: "warning",
-      code: "push-job-on-schedule",
-      position,
-      message: (schedules) =>
-        `${quote(definition)} runs on a push and also on ${schedules}. If it should not, start its rules with ` +
-        `{ if: $CI_PIPELINE_SOURCE == "schedule", when: never }.`,
-    }));
 }
