@@ -1,35 +1,14 @@
 import { expect, test } from "@jest/globals";
-import { GitLab } from "../../src/gitlab/client.ts";
 import { readInBulk } from "../../src/gitlab/read-bulk.ts";
 import { readByRest } from "../../src/gitlab/read-rest.ts";
 import { readLive } from "../../src/gitlab/read.ts";
-import { Secret } from "../../src/schedule/secret.ts";
 import { replies } from "../sandbox/index.ts";
+import { connectTo, opened } from "../support/client.ts";
 import { scene } from "../support/scene.ts";
 
 const PATH = "data/warehouse";
 
-function client({ gitlab, clock }, token = gitlab.env().GITLAB_TOKEN) {
-  return new GitLab({
-    url: gitlab.url,
-    token: new Secret(token),
-    concurrency: 16,
-    timeout: 5000,
-    clock,
-    stop: new AbortController().signal,
-    notify() {},
-  });
-}
-
-/** Secrets are equal to jest whatever they hold, so they are opened first. */
-function opened({ project, schedules }) {
-  const open = (parameters) =>
-    parameters && [...parameters].map(([key, { value, type }]) => [key, value.reveal(), type]);
-  return {
-    project,
-    schedules: schedules.map((live) => ({ ...live, variables: open(live.variables), inputs: open(live.inputs) })),
-  };
-}
+const client = ({ gitlab, clock }, token = gitlab.env().GITLAB_TOKEN) => connectTo(gitlab.url, token, clock);
 
 async function varied(settings = {}) {
   const s = await scene("", settings);

@@ -104,6 +104,16 @@ export const pipelineRoutes = {
     handle: (context) => namedReply(context, openPipeline(context)),
   },
 
+  "DELETE /projects/:project/pipelines/:pipeline": {
+    handle(context) {
+      const { pipelines } = context.project;
+      const pipeline = openPipeline(context);
+      authorize(context.access.is("owner"));
+      pipelines.splice(pipelines.indexOf(pipeline), 1);
+      return { status: 204 };
+    },
+  },
+
   "GET /projects/:project/pipelines/:pipeline/variables": {
     handle(context) {
       const pipeline = openPipeline(context);
