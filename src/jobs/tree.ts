@@ -1,3 +1,4 @@
+import { NO_BREAK_SPACE } from "../yaml/hints.ts";
 import type { YamlList, YamlMap, YamlScalar } from "../yaml/node.ts";
 import type { Spend } from "./budget.ts";
 import { type Unknown, unknown } from "./unknown.ts";
@@ -27,8 +28,11 @@ export function placeOf({ source, offset }: Seen): string {
   return `${file}:${line}`;
 }
 
-export const unreadable = (what: string, node: CiNode): Unknown =>
-  node.kind === "unknown" ? node : unknown(`${what} at ${placeOf(node)} cannot be interpreted`);
+export function unreadable(what: string, node: CiNode): Unknown {
+  if (node.kind === "unknown") return node;
+  const cause = node.kind === "scalar" && NO_BREAK_SPACE.test(node.text) ? ": it has a no-break space" : "";
+  return unknown(`${what} at ${placeOf(node)} cannot be interpreted${cause}`);
+}
 
 export const entriesOf = (node: CiNode | undefined): ReadonlyMap<string, CiEntry> =>
   node?.kind === "map" ? node.entries : new Map();

@@ -12,16 +12,17 @@ export function quoteHint(line: string): string | undefined {
   return `A cron that starts with ${value[0]} needs quotes in YAML. Write cron: "${value.slice(0, 80)}".`;
 }
 
-/** The parser's message without its excerpt, which could show a neighbouring line's secret. */
-export function explainSyntax(error: YAMLError, line: string): string {
+/** The cause of a syntax error, where its line shows it. */
+export function lineHint(error: YAMLError, line: string): string | undefined {
   if (NO_BREAK_SPACE.test(line)) return NO_BREAK_HINT;
+  if (line.startsWith("```")) return "This is a Markdown code fence, not YAML. Remove the line.";
   if (error.code === "TAB_AS_INDENT" || /^ *\t/.test(line))
     return "YAML does not allow tabs as indentation. Use spaces.";
-  if (error.code === "BLOCK_AS_IMPLICIT_KEY") {
+  if (error.code === "BLOCK_AS_IMPLICIT_KEY")
     return 'This is not valid YAML. Check the indentation, and put quotes around a value that holds ": ".';
-  }
-  return (
-    quoteHint(line) ??
-    `This is not valid YAML: ${error.message.split("\n")[0]?.replace(/: ".*/, "")}. Check the indentation and quotes.`
-  );
+  return quoteHint(line);
 }
+
+/** The parser's message without its excerpt, which could show a neighbouring line's secret. */
+export const parserMessage = ({ message }: YAMLError): string =>
+  `This is not valid YAML: ${message.split("\n")[0]?.replace(/: ".*/, "")}. Check the indentation and quotes.`;

@@ -1,7 +1,7 @@
 import * as yaml from "yaml";
 import { FileError, type Finding } from "../errors.ts";
 import { quote } from "../text/words.ts";
-import { explainSyntax, NO_BREAK_HINT, NO_BREAK_SPACE, quoteHint } from "./hints.ts";
+import { lineHint, NO_BREAK_HINT, NO_BREAK_SPACE, parserMessage, quoteHint } from "./hints.ts";
 import type { YamlEntry, YamlMap, YamlNode, YamlScalar, YamlSource } from "./node.ts";
 
 export interface YamlOptions {
@@ -157,10 +157,13 @@ export function parseYaml(text: string, file: string, { dialect = "strict" }: Ya
   const options = { lineCounter, uniqueKeys: false, merge: false, prettyErrors: false };
   const parsed = yaml.parseAllDocuments(text, { ...options, schema: strict ? "core" : "yaml-1.1" });
 
-  // One slip makes several errors on its line; the first says the most.
+  // One slip makes several errors, on its line and below; the first says the most.
   const syntax = parsed
     .flatMap((document) => document.errors.slice(0, 50))
-    .map((error) => builder.finding(error.pos[0], explainSyntax(error, builder.lineAt(error.pos[0]))));
+    .flatMap((error, index) => {
+      const message = lineHint(error, builder.lineAt(error.pos[0])) ?? (index === 0 && parserMessage(error));
+      return message ? builder.finding(error.pos[0], message) : [];
+    });
   if (syntax.length > 0) {
     throw new FileError(syntax.filter((finding, index) => finding.position.line !== syntax[index - 1]?.position.line));
   }

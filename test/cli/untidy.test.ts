@@ -51,6 +51,7 @@ test.each([
   ["no-break spaces in the CI file", { ".gitlab-ci.yml": CI.replaceAll(/^ {2}/gm, "\u00A0\u00A0") }, "no-break space"],
   ["curly quotes", { "schedules.yml": FILE.replace(/"(.*)"/, "“$1”") }, "straight quotes"],
   ["Europe/berlin", { "schedules.yml": FILE.replace("Berlin", "berlin") }, 'Write "Europe/Berlin"'],
+  ["a pasted code fence", { "schedules.yml": `\`\`\`yaml\n${FILE}\`\`\`\n` }, "1:1: This is a Markdown code fence"],
   ["11 MiB", { "schedules.yml": FILE + "#".repeat(11 << 20) }, "10 MiB"],
 ])("%s gets a message that names the cause", async (_, files, message) => {
   using directory = workspace({ "schedules.yml": FILE, ...files });
@@ -66,4 +67,9 @@ test.each([
   const { code, stderr } = await s.run("apply --yes");
   expect([code, stderr.includes("abc"), s.gitlab.writes()]).toEqual([1, false, []]);
   expect(stderr).toMatch(new RegExp(`^\\.env:2: .*${message}`));
+});
+
+test("a rule that a no-break space turns into text is unknown, and the note says why", async () => {
+  using directory = workspace({ "schedules.yml": FILE, ".gitlab-ci.yml": CI.replace("if: ", "if:\u00A0") });
+  expect((await directory.run("validate")).stderr).toContain(":4 cannot be interpreted: it has a no-break space");
 });
