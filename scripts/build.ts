@@ -15,6 +15,9 @@ await build({
   legalComments: "linked",
   // cosmiconfig's TypeScript loader is never reached.
   external: ["typescript"],
+  // One copy, so that our setting reaches the one that cron-parser requires.
+  alias: { luxon: "./node_modules/luxon/build/node/luxon.js" },
+  minifyWhitespace: true,
   // Bundled CommonJS packages still call require for Node's own modules.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   logLevel: "warning",

@@ -27,7 +27,8 @@ export const isError = (finding: Finding): boolean => finding.severity === "erro
 export function tidyFindings(findings: readonly Finding[]): Finding[] {
   const distinct = new Map(findings.map((finding) => [formatFinding(finding), finding]));
   return [...distinct.values()].sort(
-    ({ position: a }, { position: b }) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column,
+    ({ position: a }, { position: b }) =>
+      Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line || a.column - b.column,
   );
 }
 

@@ -1,4 +1,5 @@
 import { CronExpressionParser } from "cron-parser";
+import { Settings } from "luxon";
 import { UserError } from "../errors.ts";
 import { quote } from "../text/words.ts";
 
@@ -21,6 +22,9 @@ export const FIELDS = {
   month: { name: "month", min: 1, max: 12, names: "jan feb mar apr may jun jul aug sep oct nov dec".split(" ") },
   weekday: { name: "weekday", min: 0, max: 6, alias: 7, names: "sun mon tue wed thu fri sat".split(" ") },
 } satisfies Record<string, Field>;
+
+// cron-parser makes a Luxon date on every parse, and looking up the system's locale is a sixth of a short command's time.
+Settings.defaultLocale = "en-US";
 
 const spans = new Map<string, readonly number[]>();
 

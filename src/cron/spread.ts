@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import { UserError } from "../errors.ts";
 import { quote } from "../text/words.ts";
 import { normalizeCron } from "./cron.ts";
@@ -38,6 +37,8 @@ function spreadItem(item: string, field: Field | undefined, seed: number): strin
  * Changing this hash would move people's schedules and orphan their backfilled ticks.
  */
 export function resolveSpread(expression: string, project: string, name: string): string {
+  // Loaded on use, since most files have no H.
+  const { hash } = process.getBuiltinModule("node:crypto");
   const digest = hash("sha256", `${project.toLowerCase()}\n${name.normalize()}`, "buffer");
   return normalizeCron(expression)
     .split(" ")

@@ -7,7 +7,7 @@ import type { Subject } from "../runs/subject.ts";
 import { isInProgress, type Pipeline } from "../schedule/pipeline.ts";
 import { shortRef } from "../schedule/ref.ts";
 import type { Project } from "../schedule/schedule.ts";
-import { plural } from "../text/words.ts";
+import { formatCount, plural } from "../text/words.ts";
 
 /* Lines of plain text; the caller makes them printable. */
 
@@ -39,7 +39,7 @@ export const backfillJson = (states: readonly Decision[]) => ({
 });
 
 function counted<T>(items: readonly T[], label: (item: T) => string): string[] {
-  return [...Map.groupBy(items, label)].map(([text, group]) => `${group.length.toLocaleString("en")} ${text}`);
+  return [...Map.groupBy(items, label)].map(([text, group]) => `${formatCount(group.length)} ${text}`);
 }
 
 export function previewLines(

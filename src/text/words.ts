@@ -1,5 +1,7 @@
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/** Small counts skip `Intl`, which takes 13 ms to load. */
+export const formatCount = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString("en"));
+
+export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** "a, b, c and 4 more" */
 export function listSome(items: readonly string[], most = 8): string {
