@@ -5,7 +5,7 @@ import { matchesPath } from "../config/project-paths.ts";
 import { scheduleWarnings } from "../config/warnings.ts";
 import { FileError, type Finding, isError, tidyFindings } from "../errors.ts";
 import type { CheckResult } from "../jobs/check.ts";
-import { codeQuality, findingLines } from "../output/findings.ts";
+import { findingLines } from "../output/findings.ts";
 import { plural } from "../text/words.ts";
 import { checkoutOf, checkoutRoot, ciPath, hasLocalCi, localDefaultBranch, localProject } from "./checkout.ts";
 import type { CommonOptions } from "./program.ts";
@@ -90,8 +90,10 @@ export async function run(session: Session, { format, strict }: CommonOptions & 
 
   findingLines(findings).forEach(terminal.info);
   for (const note of verdict.notes) terminal.info(`Note: ${note}`);
-  if (format === "codequality") terminal.json(codeQuality(findings, (file) => repositoryPath(session, file)));
-  else if (format === "json") {
+  if (format === "codequality") {
+    const { codeQuality } = await import("../output/code-quality.ts");
+    terminal.json(codeQuality(findings, (file) => repositoryPath(session, file)));
+  } else if (format === "json") {
     terminal.json({
       valid,
       schedules: verdict.schedules,

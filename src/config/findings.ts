@@ -24,7 +24,10 @@ export class Findings {
   }
 
   add(finding: Finding): void {
-    if (!this.full) this.#found.set(`${finding.position.line}:${finding.position.column}:${finding.message}`, finding);
+    if (this.full) return;
+    const { position, message } = finding;
+    const last = this.#found.size === MAX_FINDINGS - 1 ? ` Checking stops at ${MAX_FINDINGS} errors.` : "";
+    this.#found.getOrInsert(`${position.line}:${position.column}:${message}`, { ...finding, message: message + last });
   }
 
   at(position: Position, message: string): void {

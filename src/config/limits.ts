@@ -3,10 +3,23 @@ export const MAX_SCHEDULES = 50_000;
 export const tooManySchedules = (count: number): string =>
   `This makes ${count.toLocaleString("en")} schedules, past the limit of 50,000. Shrink it or split it into files with their own scope.`;
 
-/** Counts the keys under `schedules:` without parsing, which takes seconds for a file of that size. */
+function countInBraces(text: string): number {
+  const start = /(?:^|[{,]\s*)"?schedules"?: *\{/m.exec(text);
+  let [depth, entries] = [1, start ? 1 : 0];
+  for (const [mark] of start
+    ? text.slice(start.index + start[0].length).matchAll(/"[^"\n]*"|'[^'\n]*'|#.*|[[\]{}]|,(?!\s*\})/g)
+    : []) {
+    if (mark === "[" || mark === "{") depth++;
+    else if ((mark === "]" || mark === "}") && --depth === 0) break;
+    else if (mark === "," && depth === 1) entries++;
+  }
+  return entries;
+}
+
+/** Counts the keys under `schedules:` without parsing, which takes seconds for a file of that size. It may count low. */
 export function countWrittenSchedules(text: string): number {
   const start = /^schedules:[ \t]*(?:#.*)?\n/m.exec(text);
-  if (!start) return 0;
+  if (!start) return countInBraces(text);
   const rest = text.slice(start.index + start[0].length);
   const end = rest.search(/^[^\s#]/m);
   const block = end < 0 ? rest : rest.slice(0, end);

@@ -1,6 +1,7 @@
 import * as yaml from "yaml";
 import { FileError, type Finding } from "../errors.ts";
 import { quote } from "../text/words.ts";
+import { isTooDense } from "./density.ts";
 import { lineHint, NO_BREAK_HINT, NO_BREAK_SPACE, parserMessage, quoteHint } from "./hints.ts";
 import type { YamlEntry, YamlMap, YamlNode, YamlScalar, YamlSource } from "./node.ts";
 
@@ -154,6 +155,10 @@ export function parseYaml(text: string, file: string, { dialect = "strict" }: Ya
   };
   const strict = dialect === "strict";
   const builder = new TreeBuilder(source, text, strict);
+  if (isTooDense(text))
+    throw new FileError([
+      builder.finding(0, "This file is past the limit of about a million values, or nested too deeply. Split it."),
+    ]);
   const options = { lineCounter, uniqueKeys: false, merge: false, prettyErrors: false };
   const parsed = yaml.parseAllDocuments(text, { ...options, schema: strict ? "core" : "yaml-1.1" });
 

@@ -158,6 +158,27 @@ describe("limits", () => {
     expect(errorsOf(`schedules:\n${keys.join("")}`)).toEqual([expect.stringContaining("50,001 schedules")]);
   });
 
+  test("and so are those in braces", () => {
+    const schedules = Object.fromEntries(
+      Array.from({ length: 50_001 }, (_, index) => [`s${index}`, { cron: "0 1,2 * * *", ref: [] }]),
+    );
+    expect(errorsOf(JSON.stringify({ schedules }))).toEqual([expect.stringContaining("50,001 schedules")]);
+  });
+
+  test.each([
+    ["values", `[${"a,".repeat(2_000_000)}]`],
+    ["brackets", "[".repeat(2_000_000)],
+  ])("millions of %s are not parsed", (_, value) => {
+    expect(errorsOf(`schedules: {}\nx-a: ${value}`)).toEqual([expect.stringContaining("past the limit")]);
+  });
+
+  test("errors stop at 200, and say so", () => {
+    const errors = errorsOf(
+      `schedules:\n${Array.from({ length: 300 }, (_, index) => `  s${index}: { cron: x }\n`).join("")}`,
+    );
+    expect([errors.length, errors.at(-1)]).toEqual([200, expect.stringContaining("stops at 200")]);
+  });
+
   test("params that double themselves", () => {
     const params = Array.from({ length: 15 }, (_, index) => `  p${index + 1}: "${`\${{ p${index} }}`.repeat(9)}"`);
     expect(errorsOf(one(`description: \${{ p15 }}\nparams:\n  p0: x\n${params.join("\n")}`))).toEqual([
