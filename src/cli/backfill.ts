@@ -132,7 +132,7 @@ export async function run(session: Session, options: BackfillOptions, [name = ""
     dependsOnPast: options.dependsOnPast === true,
   };
   const launch = { gitlab, project, subject, requestFor, earlier: new Set(runs.map(({ pipeline }) => pipeline.id)) };
-  const progress = await showProgress(terminal, decisions, options.wait);
+  const progress = showProgress(terminal, decisions, options.wait);
   const { states, halted } = await runBackfill(launch, decisions, pace, progress, session.stop).finally(progress.close);
 
   const acted = states.filter(

@@ -1,5 +1,7 @@
+import { Presets, SingleBar } from "cli-progress";
 import type { Decision } from "../backfill/choose.ts";
 import type { Observer } from "../backfill/runner.ts";
+import { formatDuration, SECOND } from "../cron/time.ts";
 import { isInProgress } from "../schedule/pipeline.ts";
 import { eventLine } from "./backfill.ts";
 import type { Terminal } from "./terminal.ts";
@@ -8,20 +10,27 @@ export interface Progress extends Observer {
   close: () => void;
 }
 
+/** Until a tick has ended, the bar has a word in place of an estimate. */
+const formatTime = (seconds: number): string => (Number.isFinite(seconds) ? formatDuration(seconds * SECOND) : "?");
+
 /** On a terminal, a bar with counts and the time left. Elsewhere, a line for each event. */
-export async function showProgress(
-  terminal: Terminal,
-  decisions: readonly Decision[],
-  waiting: boolean,
-): Promise<Progress> {
+export function showProgress(terminal: Terminal, decisions: readonly Decision[], waiting: boolean): Progress {
   const { stderr } = terminal.streams;
   const notify = terminal.info;
   if (!stderr.isTTY) return { changed: (state) => notify(eventLine(state)), notify, close: () => undefined };
 
-  const { SingleBar, Presets } = await import("cli-progress");
   const format = "{bar} {value}/{total}  {running} running, {unsuccessful} unsuccessful, {eta_formatted} left";
   const bar = new SingleBar(
-    { format, stream: stderr, barsize: 24, clearOnComplete: true, forceRedraw: true, linewrap: true, etaBuffer: 50 },
+    {
+      format,
+      formatTime,
+      stream: stderr,
+      barsize: 24,
+      clearOnComplete: true,
+      forceRedraw: true,
+      linewrap: true,
+      etaBuffer: 50,
+    },
     Presets.shades_classic,
   );
   const inProgress = ({ pipeline }: Decision) => isInProgress(pipeline);

@@ -47,3 +47,15 @@ test("report replaces a page, and no other file", async () => {
   expect([codes, s.directory.read("schedules.yml")]).toEqual([[0, 1], before]);
   expect(s.directory.read("report.html")).toContain("job_6");
 });
+
+test("on a terminal a backfill draws a bar, with counts and the time left", async () => {
+  await using s = await scene(MANY, { project: { outcome: () => ({ runningMs: 300 }) } });
+  const terminal = "Object.assign(process.stderr, { isTTY: true, columns: 100, clearLine() {}, cursorTo() {} });";
+  s.directory.write({ "terminal.mjs": terminal });
+  const command = "backfill job_1 --from 2024-01-01 --to 2024-01-02 --max-active 1 --yes";
+  const result = await s.directory.run(command, { env: { NODE_OPTIONS: "--import ./terminal.mjs" } });
+  expect(result).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/1\/2 {2}1 running, 0 unsuccessful, (\?|\d+s) left/),
+  });
+});
