@@ -11,6 +11,7 @@ import {
   type ProjectPlan,
 } from "../plan/plan.ts";
 import { planProject } from "../plan/planner.ts";
+import { waitingRunNotes } from "../plan/waiting.ts";
 import type { Project } from "../schedule/schedule.ts";
 import { preflight } from "./preflight.ts";
 import type { Target, Targets } from "./targets.ts";
@@ -56,7 +57,12 @@ async function planTarget(
     Promise.all(plan.changes.map((change) => withJobs(change, target.project, ci))),
   ]);
   const changes = annotated.map(({ change }) => change);
-  return { ...plan, changes, issues: [...issues, ...annotated.flatMap((found) => found.issues), ...plan.issues] };
+  const waiting = waitingRunNotes(changes, gitlab.clock.now());
+  return {
+    ...plan,
+    changes,
+    issues: [...issues, ...annotated.flatMap((found) => found.issues), ...plan.issues, ...waiting],
+  };
 }
 
 /** Plans and checks every project before any is written to. One project's failure is part of the plan. */
