@@ -40,8 +40,7 @@ export function knownProjects(session: Session, config: Config): Selection {
   return { entries: [project], partial: config.listsProjects };
 }
 
-export const NO_PROJECT =
-  "No project is set. Add `project: group/name` to the file, pass --project, or set GITLAB_PROJECT.";
+const NO_PROJECT = "No project is set. Add `project: group/name` to the file, pass --project, or set GITLAB_PROJECT.";
 
 export function selectProjects(session: Session, config: Config): Selection {
   const selection = knownProjects(session, config);

@@ -22,8 +22,6 @@ export function formatLocal(instant: number, zone: string): string {
   return `${WEEKDAYS[local.dayOfWeek - 1]} ${date} ${time} ${local.offset}`;
 }
 
-export const localDate = (instant: number, zone: string): string => inZone(instant, zone).toPlainDate().toString();
-
 /** `45s`, `3m 20s`, `2h 5m` */
 export function formatDuration(milliseconds: number): string {
   const seconds = Math.max(0, Math.round(milliseconds / SECOND));

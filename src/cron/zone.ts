@@ -3,8 +3,6 @@ import { UserError } from "../errors.ts";
 import { nearest } from "../text/suggest.ts";
 import { quote } from "../text/words.ts";
 
-export class ZoneError extends UserError {}
-
 const OFFSET = /^([+-])(0\d|1[01]):?(00|15|30|45)$/;
 /** The Rails that GitLab ships does not know Asuncion. */
 const RAILS_NAMES = new Set<string>(railsZones.list().filter((name) => name !== "Asuncion"));
@@ -55,7 +53,7 @@ function explain(name: string): string {
 /** The identifier that Temporal needs for a zone name that GitLab accepts. */
 export function resolveZone(name: string): string {
   const zone = lookUp(name);
-  if (zone === undefined) throw new ZoneError(explain(name));
+  if (zone === undefined) throw new UserError(explain(name));
   return zone;
 }
 

@@ -20,7 +20,7 @@ export interface Checkout {
 }
 
 /** Undefined for a value that is set but not known. */
-export type Parameters = ReadonlyMap<string, string | undefined>;
+type Parameters = ReadonlyMap<string, string | undefined>;
 
 /** What GitLab knows when it decides which jobs a pipeline gets. */
 export interface Pipeline {

@@ -76,7 +76,7 @@ function changeLines(project: string, changes: readonly Change[], options: TextO
   });
 }
 
-export const issueText = ({ level, message }: Issue): string => `${level === "error" ? "Error" : "Note"}: ${message}`;
+const issueText = ({ level, message }: Issue): string => `${level === "error" ? "Error" : "Note"}: ${message}`;
 
 function unmanagedLines(plans: readonly ProjectPlan[]): string[] {
   const unmanaged = plans.flatMap((plan) => plan.unmanaged);
@@ -86,7 +86,7 @@ function unmanagedLines(plans: readonly ProjectPlan[]): string[] {
 }
 
 /** Projects whose changes read the same are shown once. */
-export function planLines(plan: Plan, options: TextOptions): string[] {
+function planLines(plan: Plan, options: TextOptions): string[] {
   const groups = Map.groupBy(plan, ({ path, changes, issues }) =>
     [
       ...changeLines(path, changes, options),

@@ -6,7 +6,7 @@ export const PIPELINE_NAME = "PIPELINE_NAME";
 /** Variables are always strings; inputs may be any of these. */
 export type Value = string | number | boolean | readonly unknown[];
 
-export type VariableType = "env_var" | "file";
+type VariableType = "env_var" | "file";
 
 /** Variables and inputs follow the same rules, apart from how they are written to GitLab. */
 export type ParameterGroup = "variables" | "inputs";
@@ -72,7 +72,7 @@ export interface LiveSchedule extends ScheduleSpec {
 }
 
 /** GitLab's REST API stores the input `4` as `"4"` and its web form as `4`, so values are compared as text. */
-export function valueText(value: Value): string {
+function valueText(value: Value): string {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 

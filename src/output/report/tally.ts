@@ -4,7 +4,7 @@ import { type Outcome, symbolOf } from "../marks.ts";
 export type State = Outcome | "paused";
 
 /** Worst first: a day with several ticks looks like the first of these that it has. */
-export const STATES: readonly State[] = [
+const STATES: readonly State[] = [
   "failed",
   "missed",
   "blocked",
