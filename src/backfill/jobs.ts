@@ -1,6 +1,6 @@
 import type { PipelineRequest } from "../gitlab/pipelines.ts";
-import { childrenWithoutDate, compareJobs } from "../jobs/compare.ts";
-import { namesPipelines } from "../jobs/load.ts";
+import { childrenWithoutDate, compareJobs, mayDiffer } from "../jobs/compare.ts";
+import { mayNamePipelines } from "../jobs/load.ts";
 import { backfillPipeline, declaredPipeline } from "../jobs/pipeline.ts";
 import { selectJobs } from "../jobs/select.ts";
 import type { Ci } from "../jobs/source.ts";
@@ -39,13 +39,15 @@ export function checkJobs(
         "The CI configuration could not be read, so it is unknown whether these pipelines run the schedule's jobs.",
       ],
       refusal: undefined,
-      autoNamed: false,
+      autoNamed: true,
     };
   }
   const { config, checkout } = ci;
   const sent = { ref: request.ref, variables: texts(request.variables, extra), inputs: texts(request.inputs) };
   const selection = selectJobs(config, backfillPipeline(sent, checkout));
-  const { gained, lost } = compareJobs(selectJobs(config, declaredPipeline(declared, checkout)), selection);
+  const scheduled = selectJobs(config, declaredPipeline(declared, checkout));
+  const { gained, lost } = compareJobs(scheduled, selection);
+  const doubtful = mayDiffer(scheduled, selection);
 
   const differences = [
     lost.length > 0 && `leave out ${listSome(lost, 20)}`,
@@ -60,12 +62,11 @@ export function checkJobs(
       differences.length > 0
         ? `Unlike the schedule, these pipelines would ${differences.join(" and ")}. ${cause} To go on anyway, pass --allow-different-jobs.`
         : undefined,
-    warnings:
-      children.length > 0
-        ? [
-            `The child pipelines of ${listSome(children)} would not get the date. Set \`trigger:forward:pipeline_variables: true\` there.`,
-          ]
-        : [],
-    autoNamed: namesPipelines(config),
+    warnings: [
+      doubtful.length > 0 && `These pipelines and the schedule's may differ in ${listSome(doubtful)}. ${cause}`,
+      children.length > 0 &&
+        `The child pipelines of ${listSome(children)} would not get the date. Set \`trigger:forward:pipeline_variables: true\` there.`,
+    ].filter((warning) => warning !== false),
+    autoNamed: mayNamePipelines(config),
   };
 }

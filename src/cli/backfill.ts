@@ -13,14 +13,14 @@ import { printable } from "../output/escape.ts";
 import { showProgress } from "../output/progress.ts";
 import { recordTicks } from "../runs/credit.ts";
 import { chooseRange } from "../runs/range.ts";
-import { readRuns, unidentified } from "../runs/read.ts";
+import { formerIds, readRuns, unidentified } from "../runs/read.ts";
 import { backfillName, readBackfillName, type Run } from "../runs/run.ts";
 import { isInProgress, type Pipeline } from "../schedule/pipeline.ts";
 import { plural } from "../text/words.ts";
 import { type BackfillOptions, resumeCommand } from "./backfill-options.ts";
 import { ciSource } from "./ci-source.ts";
 import type { Session } from "./session.ts";
-import { type Opened, openSubject } from "./subject.ts";
+import { type Opened, openSubject, refuseArchived } from "./subject.ts";
 
 /** GitLab.com allows 25 a minute, and drops a real scheduled run that meets the limit. */
 const GITLAB_COM_RATE = 20;
@@ -82,6 +82,11 @@ export async function run(session: Session, options: BackfillOptions, [name = ""
   const starts = decisions.filter(({ action }) => action === "start");
   const [first] = starts;
   if (first) {
+    refuseArchived(project);
+    for (const id of formerIds(subject, backfills))
+      terminal.info(
+        `Warning: backfills named "backfill ${id} …" do not count for ${subject.id}. If they are its own, from before a change of scope or environment, leave their dates out.`,
+      );
     const request = requestFor(first.tick);
     const [ci, oldServer] = await Promise.all([
       ciSource(session, config, gitlab)(project, request.ref),

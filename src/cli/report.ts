@@ -22,7 +22,9 @@ interface ReportOptions extends CommonOptions {
 async function jobsOf(source: CiSource, { project, subject }: Health): Promise<Selection | undefined> {
   if (!subject) return undefined;
   const ci = await source(project, subject.declared.ref);
-  return ci && selectJobs(ci.config, declaredPipeline(subject.declared, ci.checkout));
+  const selection = ci && selectJobs(ci.config, declaredPipeline(subject.declared, ci.checkout));
+  // Its jobs may be in an include that GitLab's merged configuration leaves out.
+  return ci?.config.merged && selection?.jobs.every(({ verdict }) => verdict === "skipped") ? undefined : selection;
 }
 
 function save({ cwd, terminal }: Session, output: string, page: string): void {

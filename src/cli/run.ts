@@ -8,7 +8,7 @@ import { PIPELINE_NAME } from "../schedule/schedule.ts";
 import { quote } from "../text/words.ts";
 import type { CommonOptions } from "./program.ts";
 import type { Session } from "./session.ts";
-import { openSubject } from "./subject.ts";
+import { openSubject, refuseArchived } from "./subject.ts";
 
 export async function run(
   session: Session,
@@ -19,6 +19,7 @@ export async function run(
   const { gitlab, project, subject } = await openSubject(session, typed);
   const { live, declared } = subject;
   const { name } = declared;
+  refuseArchived(project);
   if (!live) throw new UserError(`${quote(name)} is not in GitLab yet. Run \`schedsync apply\` first.`);
   // GitLab plays an inactive schedule too, and without its PIPELINE_NAME one runs the project's ordinary pipeline.
   const [kept] = missingKept(declared, live);

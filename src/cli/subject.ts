@@ -23,6 +23,10 @@ export interface Opened {
   update: Update | undefined;
 }
 
+export function refuseArchived({ archived, path }: Project): void {
+  if (archived) throw new UserError(`${path} is archived, so it runs no pipelines. Unarchive it first.`);
+}
+
 /** The one schedule that `backfill`, `history` and `run` are about, with its live counterpart. */
 export async function openSubject(session: Session, typed: string): Promise<Opened> {
   const config = loadConfig(session);

@@ -29,6 +29,10 @@ const FIXES: readonly [RegExp, string][] = [
   [/^403 /, `The token's user needs at least the Developer role and the right to run pipelines on the ref. ${REF_FIX}`],
   [/^404 .*(Project|Group) Not Found/, "Check the path, and that the token's user is a member."],
   [/^404 .*Schedule (Variable )?Not Found/, "Someone has just deleted it. Run the command again."],
+  [
+    /^404 \S+ \S+\/(branches|merge_requests)\/.*: .*Not Found/i,
+    "Check that it still exists, and that the token's user may see it.",
+  ],
   [/^404 /, "Check that the server's URL is GitLab's address, with its sub-path if it has one."],
   [/^405 /, "The project has moved. Use its new path."],
   [

@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
+import { messageOf } from "../errors.ts";
 import type { Pipeline } from "../schedule/pipeline.ts";
 import type { ParameterValue, Project } from "../schedule/schedule.ts";
 import { type GitLab, timestamp } from "./client.ts";
-import { failureOf, orUndefined } from "./error.ts";
+import { failureOf, GitLabError } from "./error.ts";
 
 export interface PipelineRequest {
   ref: string;
@@ -78,9 +79,16 @@ export async function listScheduledPipelines(
   return listed.filter(({ createdAt }) => createdAt >= since).map((found) => ({ ...found, source: "schedule" }));
 }
 
-/** Undefined if it has been deleted. */
+/** Undefined if it has been deleted. A 404 with no reason is a proxy's, not GitLab's. */
 export const readPipeline = (gitlab: GitLab, project: Project, id: number): Promise<Pipeline | undefined> =>
-  gitlab.rest(pipeline, (rest) => rest.pipelines.show(project.id, id)).catch(orUndefined(404));
+  gitlab
+    .rest(pipeline, (rest) => rest.pipelines.show(project.id, id))
+    .catch((error: unknown) => {
+      const { status, reason } = failureOf(error);
+      if (status !== 404) throw error;
+      if (!reason) throw new GitLabError(messageOf(error), { status, transient: true });
+      return undefined;
+    });
 
 /** Sent once. If it fails with `uncertain`, the pipeline may exist. */
 export function startPipeline(

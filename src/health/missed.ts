@@ -1,42 +1,52 @@
 import { nextTick, ticksUpTo } from "../cron/ticks.ts";
-import { HOUR, MINUTE } from "../cron/time.ts";
+import { HOUR, MINUTE, SECOND } from "../cron/time.ts";
 import { followsFile, LATEST_START, type TickRecord } from "../runs/credit.ts";
 import type { Subject } from "../runs/subject.ts";
 import type { LiveSchedule } from "../schedule/schedule.ts";
 
-/** How closely a change must follow the worker's timetable to be the worker's, and how long its pipeline may then take. */
-const PICKUP_SLACK = 3 * MINUTE;
+/** How long after the worker's save its pipeline may take to appear. */
+const CREATION = 3 * MINUTE;
 /** The worker wakes every five or ten minutes, and `nextRunAt` is one of those times. */
 const WORKER_STEP = 5 * MINUTE;
+
+const within = (late: number, seconds: number): boolean => late > 0 && late <= seconds * SECOND;
 
 /**
  * GitLab's worker saves a schedule whenever it picks a tick up, so `updatedAt` is often not an edit at all. This is the
  * tick that it picked up then, if the save came as long after that tick as the next start is planned after the next.
+ * The margins are narrow because an edit that falls in them is a false alarm, while a stopped schedule is seen next time.
  */
 function pickedUpTick({ cron }: Subject, { updatedAt, createdAt, nextRunAt }: LiveSchedule): number | undefined {
   const tick: number | undefined = ticksUpTo(cron, updatedAt).next().value;
   const next = nextTick(cron, updatedAt);
   if (tick === undefined || next === undefined || nextRunAt === undefined || tick < createdAt || nextRunAt < next)
     return undefined;
-  const late = updatedAt - tick - (nextRunAt - next);
   // Ticks less than an hour apart each wait a different time, so there only the worker's own rhythm tells.
-  const inRhythm = next - tick < HOUR && (nextRunAt - updatedAt) % WORKER_STEP >= WORKER_STEP - MINUTE / 2;
-  return (late >= 0 && late <= PICKUP_SLACK) || inRhythm ? tick : undefined;
+  const byWorker =
+    next - tick < HOUR
+      ? within(WORKER_STEP - ((nextRunAt - updatedAt) % WORKER_STEP), 10)
+      : within(updatedAt - tick - (nextRunAt - next), 45);
+  return byWorker ? tick : undefined;
+}
+
+/** The ticks of an active schedule's lifetime that have no run, and can no longer get one from it. */
+export function emptyTicks(subject: Subject, records: readonly TickRecord[], now: number): number[] {
+  const { live } = subject;
+  if (!live?.active || !followsFile(subject)) return [];
+  return records
+    .filter(
+      ({ run, merged, due, tick }) => !run && !merged && !due && tick >= live.createdAt && now - tick > LATEST_START,
+    )
+    .map(({ tick }) => tick);
 }
 
 /** The ticks that GitLab should have run and did not. Those from before the schedule's last edit prove nothing. */
 export function missedTicks(subject: Subject, records: readonly TickRecord[], now: number): number[] {
   const { live } = subject;
-  if (!live?.active || !followsFile(subject)) return [];
-  const empty = records.filter(({ run, merged }) => !run && !merged);
-  const settled = empty.filter(({ due, tick }) => !due && tick >= live.createdAt).map(({ tick }) => tick);
-  const sinceEdit = settled.filter((tick) => tick > live.updatedAt);
-
+  if (!live) return [];
   // A worker that keeps advancing a schedule and making no pipeline is what an owner without rights on the ref looks like.
-  const picked = pickedUpTick(subject, live);
-  if (picked === undefined || !empty.some(({ tick }) => tick === picked)) return sinceEdit;
-  const lastRun = records.findLast(({ run, tick }) => run && tick < picked)?.tick ?? 0;
-  const silent = settled.filter((tick) => tick > lastRun && tick <= picked);
-  const overdue = now - picked > LATEST_START || now - live.updatedAt > PICKUP_SLACK;
-  return overdue ? [...silent, ...sinceEdit] : sinceEdit;
+  const picked = now - live.updatedAt > CREATION ? pickedUpTick(subject, live) : undefined;
+  const silent = picked !== undefined && !records.some(({ tick, run, merged }) => tick === picked && (run || merged));
+  const since = silent ? (records.findLast(({ run, tick }) => run && tick < picked)?.tick ?? 0) : live.updatedAt;
+  return emptyTicks(subject, records, now).filter((tick) => tick > since);
 }

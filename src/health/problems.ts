@@ -1,7 +1,7 @@
-import { formatUtc, HOUR } from "../cron/time.ts";
+import { formatUtc } from "../cron/time.ts";
 import { missingKept } from "../plan/diff.ts";
 import { driftOf } from "../plan/drift.ts";
-import type { TickRecord } from "../runs/credit.ts";
+import { OVERDUE, type TickRecord } from "../runs/credit.ts";
 import type { Run } from "../runs/run.ts";
 import { readMark } from "../schedule/identity.ts";
 import { hasFailed } from "../schedule/pipeline.ts";
@@ -9,7 +9,7 @@ import { shortRef } from "../schedule/ref.ts";
 import type { LiveSchedule, Project } from "../schedule/schedule.ts";
 import type { Pair } from "../sync/pairs.ts";
 import { plural, quote } from "../text/words.ts";
-import { missedTicks } from "./missed.ts";
+import { emptyTicks, missedTicks } from "./missed.ts";
 
 export interface Problem {
   code: string;
@@ -87,15 +87,16 @@ const lostRef: Check = ({ refExists }, { ref }) =>
     `Its ref ${quote(shortRef(ref))} is gone. Restore it, or change \`ref\` and run \`schedsync apply\`.`,
   );
 
-const stalled: Check = ({ now, project }, { active, nextRunAt }) => {
+const stalled: Check = ({ now, project }, { active, nextRunAt, updatedAt }) => {
   if (!active || project.archived) return undefined;
   if (nextRunAt === undefined)
     return problem(
       "no_next_run",
       "It is active, but GitLab plans no next run. Open it in GitLab and save it, to see what no longer validates.",
     );
+  // A schedule that has just been resumed still shows its old start.
   return (
-    now - nextRunAt > 2 * HOUR &&
+    now - Math.max(nextRunAt, updatedAt) > OVERDUE &&
     problem(
       "overdue",
       `GitLab planned a start for ${formatUtc(nextRunAt)} and has not made it. Ask an administrator to check the schedule worker.`,
@@ -140,10 +141,14 @@ export const NOT_DECLARED = problem(
 );
 
 /** Worth knowing, but no reason to fail. */
-export function notesOf({ records, subject }: Evidence): string[] {
+export function notesOf({ records, subject, now, fill }: Evidence): string[] {
+  const counted = new Set(missedTicks(subject, records, now));
+  const older = emptyTicks(subject, records, now).filter((tick) => !counted.has(tick));
+  const gaps = `${plural(older.length, "tick")} before GitLab last saved it had no run. Unless it was paused or had another cron then, run: ${fill(older)}`;
   const merged = records.filter((record) => record.merged).length;
   const slowed = `GitLab runs it less often than its cron says: ${merged} of its last ${records.length} ticks were merged into later runs, by the server's worker interval or the plan's daily limit.`;
   return [
+    ...(older.length > 0 ? [gaps] : []),
     ...(merged > 0 ? [slowed] : []),
     ...(subject.live && !subject.live.variables
       ? ["This token cannot read its variables, so they were not compared."]

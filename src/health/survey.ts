@@ -1,7 +1,6 @@
 import { ticksBetween, ticksUpTo } from "../cron/ticks.ts";
 import { DAY } from "../cron/time.ts";
 import type { GitLab } from "../gitlab/client.ts";
-import { orUndefined } from "../gitlab/error.ts";
 import { readDurations } from "../gitlab/pipeline-details.ts";
 import { listRecentScheduledPipelines } from "../gitlab/pipelines.ts";
 import { findRefs } from "../gitlab/refs.ts";
@@ -55,8 +54,7 @@ function recentStart({ cron }: Subject, now: number): number {
 const refExists = async (gitlab: GitLab, project: Project, ref: string | undefined): Promise<boolean> =>
   ref === undefined ||
   ref === project.defaultBranch ||
-  (await gitlab.once(`ref ${project.id} ${ref}`, () => findRefs(gitlab, project, ref).catch(orUndefined(403))))
-    ?.length !== 0;
+  (await gitlab.once(`ref ${project.id} ${ref}`, () => findRefs(gitlab, project, ref)))?.length !== 0;
 
 const newest = (runs: readonly Run[]): Run | undefined =>
   runs.toSorted((a, b) => a.time - b.time || a.pipeline.id - b.pipeline.id).at(-1);

@@ -24,6 +24,12 @@ export function compareJobs(before: Selection | undefined, after: Selection): Jo
   return changes;
 }
 
+/** The jobs that are certain in one selection and unknown in the other. */
+export function mayDiffer(a: Selection, b: Selection): string[] {
+  const [inA, inB] = [verdicts(a), verdicts(b)];
+  return compareJobs(a, b).unknown.filter((name) => inA(name) !== inB(name));
+}
+
 /** The trigger jobs that may run, and whose downstream pipeline would see its own creation time instead of the tick. */
 export const childrenWithoutDate = ({ jobs }: Selection): string[] =>
   jobs.filter(({ verdict, trigger }) => verdict !== "skipped" && trigger?.passesDate === false).map(({ name }) => name);

@@ -81,16 +81,19 @@ export function loadCheckoutConfig(root: string, path: string): CiConfig | undef
   return config;
 }
 
-/** `incomplete` says why includes may be missing, as a clause such as "an include has rules". */
-export function configFromMergedYaml(text: string, { incomplete }: { incomplete?: string } = {}): CiConfig {
+/** GitLab merges as for a push, so an include that only a schedule's rules select is missing. */
+export function configFromMergedYaml(text: string): CiConfig {
   const main = parseCiFile(text, "merged_yaml");
   const elsewhere = unknown("the project's files are not in this checkout");
   return {
     main,
     repository: { files: new Map([[main.name, main]]), read: () => elsewhere, list: () => elsewhere },
-    merged: { incomplete: incomplete === undefined ? undefined : unknown(incomplete) },
+    merged: true,
   };
 }
 
-/** Whether a file that can be seen sets `workflow:name`, for any pipeline. */
-export const namesPipelines = (config: CiConfig): boolean => resolveConfig(config, anyPipeline()).hasName;
+/** Whether `workflow:name` is set for any pipeline, or may be by an include that cannot be seen. */
+export function mayNamePipelines(config: CiConfig): boolean {
+  const { hasName, unseen } = resolveConfig(config, anyPipeline());
+  return hasName || unseen !== undefined;
+}

@@ -16,7 +16,7 @@ export interface CiConfig {
   main: CiFile;
   repository: Repository;
   /** For GitLab's `merged_yaml`, in which includes are resolved and inputs have their defaults. */
-  merged?: { incomplete: Unknown | undefined };
+  merged?: true;
 }
 
 /** A configuration as one pipeline sees it: inputs and the rules of includes make it differ between pipelines. */
@@ -35,13 +35,12 @@ const OTHER_INPUTS = unknown("GitLab's merged configuration does not reflect a p
 const hasInputs = ({ inputs }: Pipeline): boolean => isUnknown(inputs) || inputs.size > 0;
 
 function expand({ main, merged }: CiConfig, context: Context, given: Given, spend: Spend): CiNode | undefined {
-  if (merged) {
-    if (main.body?.kind !== "map") return main.body ?? merged.incomplete;
-    if (hasInputs(context.pipeline)) return merge(OTHER_INPUTS, inDoubt(main.body, OTHER_INPUTS, spend), spend);
-    return merge(merged.incomplete, main.body, spend);
-  }
-  const root = expandFile(main, given, { ...context, spend, parents: [] });
-  return root?.kind === "map" ? applyReferences(applyExtends(root, spend), spend) : root;
+  const root = merged ? main.body : expandFile(main, given, { ...context, spend, parents: [] });
+  if (root?.kind !== "map") return root;
+  const whole = applyReferences(applyExtends(root, spend), spend);
+  return merged && hasInputs(context.pipeline)
+    ? merge(OTHER_INPUTS, inDoubt(whole, OTHER_INPUTS, spend), spend)
+    : whole;
 }
 
 function read(root: CiNode | undefined, spend: Spend): ResolvedConfig {

@@ -89,7 +89,7 @@ export function resultLines(
     if (action === "skip") return "skipped";
     if (status === "planned") return "not started";
     if (isInProgress(pipeline)) return "still running";
-    return { success: "succeeded", manual: "blocked" }[status] ?? status;
+    return { success: "succeeded", manual: "blocked", skipped: "skipped by GitLab" }[status] ?? status;
   };
   return [
     ...listed("Still running:", running),

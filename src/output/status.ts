@@ -21,9 +21,11 @@ const ROWS_PER_TABLE = 100;
 const lastDuration = ({ lastRun, durations }: Health) => lastRun && durations.get(lastRun.pipeline.id);
 const nextStart = ({ live }: Health) => (live?.active ? live.nextRunAt : undefined);
 
-/** Ticks from before the schedule existed are left out, unless they were backfilled. */
+/** Ticks with no run are left out if the schedule is paused, or did not exist yet. */
 const recentRecords = ({ records, live }: Health) =>
-  records.filter(({ tick, run, merged }) => run || (!merged && live && tick >= live.createdAt)).slice(-RECENT_TICKS);
+  records
+    .filter(({ tick, run, merged }) => run || (!merged && live?.active && tick >= live.createdAt))
+    .slice(-RECENT_TICKS);
 
 function row(health: Health, paint: Paint): string[] {
   const { name, subject, live, problems } = health;

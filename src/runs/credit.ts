@@ -2,7 +2,7 @@ import { type Cron, isAtMostDaily, sameCron } from "../cron/cron.ts";
 import { nextTick, ticksOn, ticksUpTo } from "../cron/ticks.ts";
 import { HOUR, inZone, MINUTE } from "../cron/time.ts";
 import { sameZone } from "../cron/zone.ts";
-import { hasFailed, isFinished } from "../schedule/pipeline.ts";
+import { hasFailed, isInProgress } from "../schedule/pipeline.ts";
 import type { Run } from "./run.ts";
 import type { Subject } from "./subject.ts";
 
@@ -10,10 +10,12 @@ import type { Subject } from "./subject.ts";
 
 /** GitLab.com Free starts a run up to an hour after its tick, and queueing adds to that. */
 export const LATEST_START = 75 * MINUTE;
+/** A worker that is this far behind its own plan is not merely busy. */
+export const OVERDUE = 2 * HOUR;
 
 export interface TickRecord {
   tick: number;
-  /** One that is not finished, or else the newest. */
+  /** One that is in progress, or else the newest. */
   run: Run | undefined;
   /** The active schedule has yet to pick this tick up. */
   due: boolean;
@@ -40,20 +42,27 @@ export function createCreditor(cron: Cron): (time: number) => number | undefined
 export const followsFile = ({ declared, live }: Subject): boolean =>
   live !== undefined && sameCron(live.cron, declared.cron) && sameZone(live.timezone, declared.timezone);
 
+/** `lastStart` is the creation of the schedule's newest run, which may be a play. */
 function dueTicks(
   subject: Subject,
   credit: (time: number) => number | undefined,
+  lastStart: number,
   now: number,
 ): (tick: number) => boolean {
   const active = subject.copies.find((copy) => copy.active);
   if (!active) return () => false;
   const latest: number | undefined = ticksUpTo(subject.cron, now).next().value;
-  const { nextRunAt } = active;
-  // A worker that is behind, or a live cron that is later in the day than the file's, still has a run to make.
-  const pending =
-    nextRunAt !== undefined && (followsFile(subject) ? nextRunAt <= now && nextRunAt >= (latest ?? 0) : true);
-  const awaited = pending ? credit(Math.max(nextRunAt, now)) : undefined;
-  return (tick) => tick === awaited || (now - tick <= (tick === latest ? LATEST_START : HOUR) && credit(tick) === tick);
+  const { nextRunAt: planned = -Infinity } = active;
+  const sinceLatest = planned - (latest ?? 0);
+  const forLatest = sinceLatest >= 0 && (planned <= now || sinceLatest <= HOUR);
+  // A live cron that is later in the day than the file's still has a run to make too.
+  const pending = planned > lastStart && (forLatest || !followsFile(subject));
+  const awaited = pending ? credit(Math.max(planned, now)) : undefined;
+  // A worker that is behind owes one run for all the ticks since the hour before its plan.
+  const behind = planned <= now && now - planned <= OVERDUE;
+  const isRecent = (tick: number) =>
+    now - tick <= (tick === latest ? LATEST_START : HOUR) || (behind && planned - tick < HOUR);
+  return (tick) => tick === awaited || (tick > lastStart && isRecent(tick) && credit(tick) === tick);
 }
 
 function firstAtOrAfter(sorted: readonly number[], time: number): number {
@@ -76,7 +85,7 @@ export function recordTicks(
   const credit = createCreditor(subject.cron);
   const byTick = new Map<number | undefined, Run>();
   const better = (run: Run, other: Run | undefined) =>
-    !other || !isFinished(run.pipeline) || isFinished(other.pipeline);
+    !other || isInProgress(run.pipeline) || !isInProgress(other.pipeline);
   for (const run of runs.toSorted(
     (a, b) => a.pipeline.createdAt - b.pipeline.createdAt || a.pipeline.id - b.pipeline.id,
   )) {
@@ -85,21 +94,25 @@ export function recordTicks(
     }
   }
 
-  const isDue = dueTicks(subject, credit, now);
   const starts = runs
     .filter(({ backfill }) => !backfill)
     .map(({ time }) => time)
     .sort((a, b) => a - b);
+  const isDue = dueTicks(subject, credit, starts.at(-1) ?? -Infinity, now);
+
+  /** The plan's slot may be an hour off, and the run late on top of that. */
+  function isMerged(tick: number, next: number | undefined): boolean {
+    const start = firstAtOrAfter(starts, tick);
+    if (start - tick > LATEST_START + HOUR) return false;
+    // Further apart, it takes a second run in the next tick's time to show that the first was this one's.
+    return (
+      (next ?? nextTick(subject.cron, tick) ?? Infinity) - tick < HOUR ||
+      firstAtOrAfter(starts, start + 1) < (nextTick(subject.cron, start) ?? 0)
+    );
+  }
   return ticks.map((tick, index) => {
     const run = byTick.get(tick);
-    const start = firstAtOrAfter(starts, tick);
-    const crowded = () => (ticks[index + 1] ?? nextTick(subject.cron, tick) ?? Infinity) - tick < HOUR;
-    return {
-      tick,
-      run,
-      due: start === Infinity && isDue(tick),
-      merged: !run && start - tick <= LATEST_START && crowded(),
-    };
+    return { tick, run, due: isDue(tick), merged: !run && isMerged(tick, ticks[index + 1]) };
   });
 }
 

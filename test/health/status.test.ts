@@ -125,3 +125,32 @@ test("Prometheus gets three gauges for each schedule", async () => {
     `schedsync_problems${labels} 0`,
   ]);
 });
+
+test.each([
+  ["* * * * *", "12:00", 50],
+  ["*/15 * * * *", "05:00", 35],
+  ["1 * * * *", "05:00", 2],
+])("on GitLab.com Free, %s with its %s run %i minutes late raises no alarm", async (cron, time, minutes) => {
+  const slot = Date.parse(`2024-02-10T${time}:00Z`);
+  const pending = slot + minutes * 60_000 > Date.parse(NOW);
+  const run = ({ at }) => (at === slot ? { lateMs: minutes * 60_000 } : undefined);
+  await using s = await running({ cron }, { ...SERVERS["GitLab.com Free"], run, until: pending ? slot - 1 : NOW });
+  s.project.schedules[0].updatedAt = 0;
+  expect(await check(s)).toEqual([0]);
+});
+
+test.each(["0 * * * *", "*/15 * * * *"])(
+  "%s, resumed by hand a minute after the worker passed, raises no alarm",
+  async (cron) => {
+    await using s = await running({ cron }, { run: since("2024-02-09T00:00:00Z", "dropped") });
+    s.project.schedules[0].updatedAt += 60_000;
+    expect(await check(s)).toEqual([0]);
+    expect((await s.run("status")).stdout).toMatch(/had no run\. Unless it was paused .*schedsync backfill/);
+  },
+);
+
+test("a schedule that has just been resumed is not overdue", async () => {
+  await using s = await running({}, { until: "2024-02-08T00:00:00Z" });
+  s.project.schedules[0].updatedAt = Date.parse(NOW) - 60_000;
+  expect(await check(s)).toEqual([0]);
+});

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { configFromMergedYaml, loadCheckoutConfig, namesPipelines } from "../../src/jobs/load.ts";
+import { configFromMergedYaml, loadCheckoutConfig, mayNamePipelines } from "../../src/jobs/load.ts";
 import { declaredPipeline } from "../../src/jobs/pipeline.ts";
 import { selectJobs } from "../../src/jobs/select.ts";
 import { workspace } from "../support/cli.ts";
@@ -65,8 +65,8 @@ b:
   });
 
   test("workflow:name is found in an include", () => {
-    expect(withConfig({ [MAIN]: "include: a.yml", "a.yml": "workflow: { name: x }" }, namesPipelines)).toBe(true);
-    expect(withConfig(job("a"), namesPipelines)).toBe(false);
+    expect(withConfig({ [MAIN]: "include: a.yml", "a.yml": "workflow: { name: x }" }, mayNamePipelines)).toBe(true);
+    expect(withConfig(job("a"), mayNamePipelines)).toBe(false);
   });
 });
 
@@ -157,10 +157,12 @@ export-$[[ inputs.name ]]: { script: x, parallel: "$[[ inputs.shards ]]", rules:
   });
 });
 
-test("merged YAML is certain only when it is complete and the schedule has no inputs", () => {
+test("merged YAML is certain only when the schedule has no inputs", () => {
   const text = "---\nstages: ['.pre', test, '.post']\na: { only: [tags] }\nb: { script: x }\n";
   expect(verdicts(selectFrom(configFromMergedYaml(text)))).toEqual({ a: "skipped", b: "runs" });
-  expect(selectFrom(configFromMergedYaml(text, { incomplete: "why" })).unseen).toBe("why");
+  expect(verdicts(selectFrom(configFromMergedYaml(".t: { only: [tags] }\na: { extends: .t }")))).toEqual({
+    a: "skipped",
+  });
   expect(verdicts(selectFrom(configFromMergedYaml(text), { inputs: { a: 1 } }))).toEqual({
     a: "unknown",
     b: "unknown",
