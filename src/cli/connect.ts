@@ -30,7 +30,12 @@ function readToken(env: Environment): Secret {
 }
 
 async function useProxy(env: Environment): Promise<void> {
-  const variables = Object.fromEntries(PROXY_VARIABLES.map((name) => [name, env(name)]));
+  const variables = Object.fromEntries(
+    PROXY_VARIABLES.map((name) => [
+      name,
+      /^no/i.test(name) ? env(name) : env(name)?.replace(/^(?!\w+:\/\/)/, "http://"),
+    ]),
+  );
   if (!Object.values(variables).some(Boolean)) return;
   const { setGlobalProxyFromEnv } = await import("node:http");
   try {

@@ -54,6 +54,10 @@ export function run(session: Session, options: Options, names: string[]): number
     throw new UserError("--timezone goes with --cron. A schedule's zone is set in the file.");
   if (options.cron !== undefined && names.length > 0)
     throw new UserError("Give either names or --cron. Put quotes around the expression.");
+  if (usesSpread(options.cron ?? ""))
+    throw new UserError(
+      "H depends on a project and a schedule's name. Put the cron in the file, and run `schedsync next NAME`.",
+    );
   const subjects: Subject[] =
     options.cron === undefined
       ? fromFile(session, names)

@@ -40,6 +40,7 @@ export function createProgram(
     .option("--ca-file <file>", "a CA certificate to trust as well")
     .option("--concurrency <n>", "requests in flight", whole(256), 16)
     .option("--timeout <seconds>", "time allowed for one request", whole(600), 20)
+    .option("--format <format>", "text or json", "text")
     .option("--verbose", "log each request's method, path, status and time")
     .configureHelp({ showGlobalOptions: true })
     .addHelpText("after", "\nThe token comes from GITLAB_TOKEN.\n\nExample:\n  schedsync init && schedsync plan");
@@ -48,12 +49,14 @@ export function createProgram(
     program
       .command(usage)
       .description(summary)
-      .addOption(
-        new Option("--format <format>", "the form of the result").choices(["text", "json", ...formats]).default("text"),
-      )
+      .addHelpText("after", formats.map((format) => `\n--format also takes ${format}.`).join(""))
       .addHelpText("after", `\nExample:\n  schedsync ${example}`)
       .action(function (this: Command) {
-        return execute(load, this.optsWithGlobals(), this.args);
+        const options: CommonOptions = this.optsWithGlobals();
+        const allowed = ["text", "json", ...formats];
+        if (!allowed.includes(options.format))
+          this.error(`error: --format for ${this.name()} is one of ${allowed.join(", ")}.`);
+        return execute(load, options, this.args);
       });
 
   const yes = () => new Option("-y, --yes", "do not ask");

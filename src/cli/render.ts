@@ -1,5 +1,5 @@
-import { stringify } from "yaml";
-import { printableLines } from "../output/escape.ts";
+import { Document } from "yaml";
+import { DOCUMENT_OPTIONS, yamlText } from "../output/yaml-text.ts";
 import { asWritten, type DeclaredParameter } from "../schedule/schedule.ts";
 import type { CommonOptions } from "./program.ts";
 import { loadConfig, placements } from "./select.ts";
@@ -22,9 +22,6 @@ export function run(session: Session, { format }: CommonOptions): number {
     date_input: schedule.dateInput,
   }));
   if (format === "json") session.terminal.json(rendered);
-  else
-    session.terminal.result(
-      printableLines(stringify(rendered, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd()),
-    );
+  else session.terminal.result(yamlText(new Document(rendered, DOCUMENT_OPTIONS)));
   return 0;
 }

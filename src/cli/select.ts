@@ -1,8 +1,8 @@
-import { type Config, inProject, picks } from "../config/config.ts";
+import { type Config, inProject, picks, picksNothing } from "../config/config.ts";
 import { findConfigFile } from "../config/find.ts";
 import { chooseEnvironment, parseConfigs } from "../config/load.ts";
-import { matchesPath, mayOverlap, pathMistake } from "../config/project-paths.ts";
-import { UserError } from "../errors.ts";
+import { isProjectId, matchesPath, mayOverlap, pathMistake } from "../config/project-paths.ts";
+import { FileError, UserError } from "../errors.ts";
 import type { DeclaredSchedule } from "../schedule/schedule.ts";
 import type { Selection } from "../sync/targets.ts";
 import { didYouMean } from "../text/suggest.ts";
@@ -57,8 +57,10 @@ export interface Placement {
 
 /** Each schedule in each of its projects, as far as that is known without GitLab. */
 export function placements(session: Session, config: Config): Placement[] {
-  const { entries } = knownProjects(session, config);
+  const { entries, partial } = knownProjects(session, config);
   if (entries.length === 0) return config.schedules.map((schedule) => ({ project: undefined, schedule }));
+  const unplaced = partial || entries.some(isProjectId) ? [] : picksNothing(config.schedules, entries, mayOverlap);
+  if (unplaced.length > 0) throw new FileError(unplaced);
   return entries.flatMap((project) =>
     config.schedules
       .filter((schedule) => picks(schedule, project, mayOverlap))

@@ -47,6 +47,8 @@ function checkProjects({ schedules, projects }: Config, findings: Findings): voi
     picky.length > 0 && projects.length > 0
       ? projects.map((project) => schedules.filter((schedule) => picks(schedule, project)))
       : [schedules.filter((schedule) => !schedule.projects)];
+  const placed = groups.reduce((sum, group) => sum + group.length, 0);
+  if (placed > MAX_SCHEDULES) return findings.atKey(["projects"], tooManySchedules(placed));
   const known = projects.length > 0 && !projects.some(isProjectId);
   const found = [...groups.flatMap(repeatedDescriptions), ...(known ? picksNothing(picky, projects, mayOverlap) : [])];
   for (const finding of found) findings.add(finding);

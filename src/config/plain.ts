@@ -14,16 +14,18 @@ function plainScalar({ value, text }: YamlScalar, path: readonly string[]): unkn
   return String(value) === text ? value : text;
 }
 
-function plain(node: YamlNode, path: readonly string[]): unknown {
+/** Inside an input's list, `opaque`, keys are the user's own and mean nothing to us. */
+function plain(node: YamlNode, path: readonly string[], opaque = false): unknown {
   if (node.kind === "scalar") return plainScalar(node, path);
-  if (node.kind === "list") return node.items.map((item) => plain(item, path));
+  if (node.kind === "list") return node.items.map((item) => plain(item, path, path[0] === "inputs"));
   const object: Record<string, unknown> = {};
   for (const [name, { key, value }] of node.entries) {
     if (name === "__proto__") {
       const message = '"__proto__" cannot be used as a key. Choose another name.';
       throw new FileError([{ severity: "error", code: "key", message, position: positionOf(key) }]);
     }
-    if (path.length > 0 || !FREE_KEY.test(name)) object[name] = plain(value, [path.at(-1) ?? "", name]);
+    if (path.length > 0 || !FREE_KEY.test(name))
+      object[name] = plain(value, opaque ? path : [path.at(-1) ?? "", name], opaque);
   }
   return object;
 }

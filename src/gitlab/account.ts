@@ -35,7 +35,10 @@ export const seesAllThroughGraphql = async (gitlab: GitLab): Promise<boolean> =>
 /** Why this server cannot take inputs, if it cannot. An older one would drop them without an error. */
 export const inputsRefusal = (gitlab: GitLab): Promise<string | undefined> =>
   gitlab.once("inputs", async () => {
-    const { version } = await gitlab.rest(z.object({ version: z.string() }), (rest) => rest.metadata.show());
+    const shape = z.object({ version: z.string() });
+    const ask = (route: string) => gitlab.rest(shape, async (rest) => (await rest.metadata.requester.get(route)).body);
+    // Both give the version, and a token or a proxy may allow only one.
+    const { version } = (await ask("metadata").catch(orUndefined(403, 404))) ?? (await ask("version"));
     const [major = 0, minor = 0] = version.split(".").map(Number);
     const old = major < 17 || (major === 17 && minor < 11);
     return old ? `Inputs need GitLab 17.11, and this server runs ${version}. Upgrade it, or use variables.` : undefined;

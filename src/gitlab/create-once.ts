@@ -16,14 +16,16 @@ export async function createOnce<T>(
     try {
       return await create();
     } catch (error) {
-      if (!failureOf(error).uncertain) throw error;
+      const { uncertain, reason, status } = failureOf(error);
+      if (!uncertain) throw error;
       // GitLab may still be working on the request that a proxy gave up on.
-      for (const wait of [100, 900]) {
+      for (const wait of [100, 900, 2000]) {
         await clock.sleep(wait * attempt);
         const found = await find();
         if (found !== undefined) return found;
       }
-      if (attempt === ATTEMPTS) throw error;
+      // After a timeout it is known to be slow, and may land at any time.
+      if (attempt === ATTEMPTS || reason === "timeout" || status === 504) throw error;
     }
   }
 }

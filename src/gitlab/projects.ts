@@ -41,6 +41,8 @@ export async function readAccess(gitlab: GitLab, { id }: Project): Promise<Proje
   const role = Math.max(...levels.map((level) => level ?? 0), setting ? ROLES.maintainer : 0);
   // Early in 17.x the role applied only while this older switch was on.
   const enforced = setting && wire.restrict_user_defined_variables !== false;
+  // Through an invited group, a Maintainer and an Owner look alike.
+  if (setting === "owner" && !levels.some(Boolean)) return { role, variablesRole: undefined };
   return { role: role || undefined, variablesRole: enforced ? Reflect.get(ROLES, setting) : undefined };
 }
 

@@ -13,7 +13,7 @@ const QUERY = `query Schedules($paths: [String!], $after: String) {
   currentUser { id username }
   projects(fullPaths: $paths, first: ${PROJECTS_PER_REQUEST}) {
     nodes {
-      id fullPath archived
+      id fullPath archived jobsEnabled
       repository { rootRef }
       pipelineSchedules(first: 100, after: $after) {
         count
@@ -57,6 +57,8 @@ const wireProject = z.object({
   id: globalId,
   fullPath: z.string(),
   archived: z.boolean(),
+  // With CI/CD off the list is empty, where REST refuses.
+  jobsEnabled: z.nullish(z.literal(true)),
   repository: z.object({ rootRef: z.string() }),
   pipelineSchedules: z.object({
     count: z.number(),

@@ -54,14 +54,15 @@ export async function listSchedules(gitlab: GitLab, { id }: Project): Promise<Li
   return listed.map(toLive).sort((a, b) => a.id - b.id);
 }
 
+export const readSchedule = async (gitlab: GitLab, project: Project, id: number): Promise<LiveSchedule> =>
+  toLive(await gitlab.rest(wireSchedule, (rest) => rest.schedules.show(project.id, id)));
+
 /** Variables show only in a schedule's own page, so this takes a request for each. */
 export async function readByRest(gitlab: GitLab, path: string): Promise<LiveProject> {
   const project = await readProject(gitlab, path);
-  const detailed = (await listSchedules(gitlab, project)).map(async (listed) => {
-    const detail = await gitlab
-      .rest(wireSchedule, (rest) => rest.schedules.show(project.id, listed.id))
-      .catch(orUndefined(404));
-    return detail ? toLive(detail) : listed;
-  });
-  return { project, schedules: await Promise.all(detailed) };
+  const listed = await listSchedules(gitlab, project);
+  const details = await Promise.all(listed.map(({ id }) => readSchedule(gitlab, project, id).catch(orUndefined(404))));
+  // A 404 is a schedule that has just been deleted, or one that this token may only list.
+  const still = new Set((details.includes(undefined) ? await listSchedules(gitlab, project) : []).map(({ id }) => id));
+  return { project, schedules: listed.flatMap((live, index) => details[index] ?? (still.has(live.id) ? live : [])) };
 }

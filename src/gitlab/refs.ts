@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { isBranchRef, isTagRef, shortRef } from "../schedule/ref.ts";
 import type { Project } from "../schedule/schedule.ts";
 import type { GitLab } from "./client.ts";
-import { orUndefined } from "./error.ts";
+import { failureOf, orUndefined } from "./error.ts";
 
 export interface Ref {
   kind: "branch" | "tag";
@@ -11,7 +11,7 @@ export interface Ref {
   guarded: boolean;
 }
 
-/** Who may merge into a protected branch, or create a protected tag. */
+/** Who may push or merge to a protected branch, or create a protected tag. */
 export interface Grant {
   role: number | undefined;
   userId: number | undefined;
@@ -29,6 +29,7 @@ const grants = z.optional(z.array(z.object({ access_level: number, user_id: numb
 const protection = z.object({
   id: z.optional(z.number()),
   name: z.string(),
+  push_access_levels: grants,
   merge_access_levels: grants,
   create_access_levels: grants,
 });
@@ -44,31 +45,34 @@ function readRef(gitlab: GitLab, { id }: Project, kind: Ref["kind"], name: strin
           kind,
           name,
 
-          guarded: wire.protected === true && !wire.can_push && !wire.developers_can_merge,
+          guarded: wire.protected === true && (kind === "tag" || wire.can_push === false) && !wire.developers_can_merge,
         },
       ];
     });
 }
 
-/** What a ref names: nothing, a branch, a tag or, for a short name, both. */
-export async function findRefs(gitlab: GitLab, project: Project, ref: string): Promise<Ref[]> {
+/** What a ref names: nothing, a branch, a tag or, for a short name, both. Undefined if the token may not read code. */
+export async function findRefs(gitlab: GitLab, project: Project, ref: string): Promise<Ref[] | undefined> {
   const kinds = isTagRef(ref)
     ? (["tag"] as const)
     : isBranchRef(ref)
       ? (["branch"] as const)
       : (["branch", "tag"] as const);
-  return (await Promise.all(kinds.map((kind) => readRef(gitlab, project, kind, shortRef(ref))))).flat();
+  return (
+    await Promise.all(kinds.map((kind) => readRef(gitlab, project, kind, shortRef(ref)))).catch(orUndefined(403))
+  )?.flat();
 }
 
-/** Undefined if the rules cannot be read, or are set on a group. */
+/** Undefined if the rules may not be read, or are set on a group. A server that has no such list grants nothing by it. */
 export async function readGrants(gitlab: GitLab, { id }: Project, { kind, name }: Ref): Promise<Grant[] | undefined> {
   const rules = await gitlab.once(`protected ${kind} ${id}`, () =>
     gitlab
       .pages(protection, (rest, page) =>
         kind === "branch" ? rest.protectedBranches.all(id, page) : rest.protectedTags.all(id, page),
       )
-      .catch(orUndefined(403, 404)),
+      .catch((error: unknown) => (failureOf(error).status === 404 ? null : orUndefined(403)(error))),
   );
+  if (rules === null) return kind === "branch" ? [] : undefined;
   const matching = rules?.filter((rule) =>
     new RegExp(
       `^${rule.name
@@ -79,7 +83,9 @@ export async function readGrants(gitlab: GitLab, { id }: Project, { kind, name }
   );
   if (!matching?.length) return undefined;
   return matching
-    .flatMap((rule) => rule.merge_access_levels ?? rule.create_access_levels ?? [])
+    .flatMap((rule) =>
+      [rule.push_access_levels, rule.merge_access_levels, rule.create_access_levels].flatMap((list) => list ?? []),
+    )
     .map(({ access_level, user_id, group_id }) => ({
       role: user_id || group_id ? undefined : access_level || undefined,
       userId: user_id ?? undefined,

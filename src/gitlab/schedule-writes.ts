@@ -3,7 +3,7 @@ import type { ParameterValue, Project, ScheduleSpec } from "../schedule/schedule
 import type { GitLab } from "./client.ts";
 import { createOnce } from "./create-once.ts";
 import { failureOf, orUndefined } from "./error.ts";
-import { listSchedules } from "./read-rest.ts";
+import { listSchedules, readSchedule } from "./read-rest.ts";
 
 export interface ScheduleFields extends Partial<ScheduleSpec> {
   /** Undefined removes an input. Those not listed stay. */
@@ -39,11 +39,13 @@ export function createSchedule(
 }
 
 /** The writes to one existing schedule. Each may be repeated, and counts as done if it turns out to have landed. */
-export function scheduleWriter(gitlab: GitLab, { id: project }: Project, id: number) {
+export function scheduleWriter(gitlab: GitLab, place: Project, id: number) {
+  const project = place.id;
   const putVariable = (method: "create" | "edit", key: string, { value, type }: ParameterValue) =>
     gitlab.send((rest) => rest.scheduleVariables[method](project, id, key, value as string, { variableType: type }));
 
   return {
+    read: () => readSchedule(gitlab, place, id),
     edit: (fields: ScheduleFields) => gitlab.send((rest) => rest.schedules.edit(project, id, wireFields(fields))),
     takeOwnership: () => gitlab.send((rest) => rest.schedules.takeOwnership(project, id)),
     remove: () => gitlab.send((rest) => rest.schedules.remove(project, id)).catch(orUndefined(404)),

@@ -5,7 +5,7 @@ import { printable } from "../output/escape.ts";
 import { asWritten, declaredText, PIPELINE_NAME } from "../schedule/schedule.ts";
 import { BUILT_IN, type Defaults, sharedSettings } from "./defaults.ts";
 import { type Entry, type Imported, refusalOf } from "./draft.ts";
-import { DOCUMENT_OPTIONS, escapeUnseen, yamlText } from "./yaml-text.ts";
+import { DOCUMENT_OPTIONS, escapeUnseen, yamlText } from "../output/yaml-text.ts";
 
 const unlessEmpty = <T>(map: Map<string, T>) => (map.size > 0 ? map : undefined);
 const unless = <T>(value: T, implied: T) => (value === implied ? undefined : value);

@@ -37,13 +37,16 @@ export interface ViewOptions {
 
 const SPEC_FIELDS = ["description", "cron", "timezone", "ref", "active"] as const;
 
+/** A short secret would match inside ordinary words. */
+const holds = (text: string, secret: string) => (secret.length < 4 ? text === secret : text.includes(secret));
+
 function parameterView({ group, key, before, declared, after }: ParameterChange, options: ViewOptions): FieldView {
   const typed = (text: string, type: ParameterValue["type"]) => (type === "file" ? `${text} (file)` : text);
   const isPublic = group === "variables" && (key === PIPELINE_NAME || key === ID_VARIABLE);
   const shows = (live: ParameterValue) =>
     declared?.source !== "env" &&
     (isPublic || options.showValues) &&
-    !options.secrets.some((secret) => revealText(live).includes(secret.reveal()));
+    !options.secrets.some((secret) => holds(revealText(live), secret.reveal()));
   const from = before ? typed(shows(before) ? revealText(before) : HIDDEN, before.type) : null;
   const field = `${group}.${key}`;
   if (declared?.source === "env") return { field, from, to: typed(`(hidden, from $${declared.name})`, declared.type) };

@@ -9,7 +9,7 @@ import {
   PARAMETER_GROUPS,
   type ParameterGroup,
   type ParameterValue,
-  revealText,
+  sameValue,
   type ScheduleSpec,
 } from "../schedule/schedule.ts";
 import type { Match, Placed } from "./match.ts";
@@ -64,8 +64,7 @@ function diffGroup(
   return [...keys].flatMap((key) => {
     const [declared, before] = [wanted.get(key), live?.[group]?.get(key)];
     const after = declared && resolveParameter(declared, secret);
-    const same =
-      before && declared && (!after || (after.type === before.type && revealText(after) === revealText(before)));
+    const same = before && declared && (!after || sameValue(after, before));
     // An old mark that GitLab won't delete must not show as a change for ever.
     const oldMark = group === "variables" && key === ID_VARIABLE && !declared;
     return same || oldMark || declared?.source === "keep" ? [] : { group, key, before, declared, after };

@@ -29,11 +29,14 @@ const archived: Guard = ({ plan }) => {
 };
 
 const unreadableVariables: Guard = ({ lives, plan }) => {
-  const count = lives.filter(({ variables }) => !variables).length;
-  if (count === 0 || plan.project?.archived) return [];
+  const unreadable = lives.filter(({ variables }) => !variables);
+  if (unreadable.length === 0 || plan.project?.archived) return [];
+  const effect = unreadable.every(({ description }) => hasDescriptionMark(description))
+    ? "so variables and inputs"
+    : "so matching went by description, and variables and deletions";
   return [
     blocker(
-      `This token cannot read the variables of ${plural(count, "schedule")}, so matching went by description, and variables and deletions were not compared. Applying needs a Maintainer's token.`,
+      `This token cannot read the variables of ${plural(unreadable.length, "schedule")}, ${effect} were not compared. Applying needs a Maintainer's token.`,
     ),
   ];
 };
@@ -59,17 +62,22 @@ const massDeletion: Guard = ({ deletes, pairs, allowMassDelete }) => {
   ];
 };
 
-const keptValues: Guard = ({ pairs, deletes, plan }) =>
+const keptValues: Guard = ({ pairs, plan }) =>
   pairs.flatMap(({ declared, live }) =>
     missingKept(declared, live).map(({ group, key }) => {
-      const holder = deletes.find((change) => change.live[group]?.has(key));
+      const holder = plan.changes.find((change) => change.action === "delete" && change.live[group]?.has(key));
+      if (holder?.action === "delete" && holder.duplicate && live) {
+        return error(
+          `${quote(declared.name)} keeps ${key}, and the value is in the copy #${holder.live.id}, which would be deleted. Set it on #${live.id} first.`,
+        );
+      }
       if (holder) {
         return error(
           `${quote(declared.name)} keeps ${key}, and the value is in ${quote(holder.name)}, which would be deleted. If this is a rename, add \`renamed_from: ${holder.name}\`; if not, declare both until ${key} is set.`,
         );
       }
       return note(
-        `${quote(declared.name)} stays inactive until GitLab has ${key}. Set it in ${plan.path} under Build > Pipeline schedules > Edit, then apply again.`,
+        `${quote(declared.name)} ${live?.active ? "is paused" : "stays inactive"} until GitLab has ${key}. Set it in ${plan.path} under Build > Pipeline schedules > Edit, then apply again.`,
       );
     }),
   );
@@ -86,7 +94,10 @@ const markerSwitch: Guard = ({ pairs, file }) =>
   });
 
 const lostOwners: Guard = ({ plan }) =>
-  plan.unchanged.flatMap(({ declared, live: { owner } }) => {
+  [
+    ...plan.unchanged,
+    ...plan.changes.flatMap((change) => (change.action === "update" && !change.takesOwnership ? change : [])),
+  ].flatMap(({ declared, live: { owner } }) => {
     if (owner?.active) return [];
     const state = owner ? `@${owner.username}, is blocked` : "no longer exists";
     return note(

@@ -11,7 +11,7 @@ import {
   PIPELINE_NAME,
 } from "../schedule/schedule.ts";
 import { listSome, quote } from "../text/words.ts";
-import type { PlanContext, Update } from "./plan.ts";
+import type { Create, PlanContext, Update } from "./plan.ts";
 
 /** A declared schedule whose default ref is filled in. */
 export type Placed = DeclaredSchedule & { ref: string };
@@ -45,6 +45,12 @@ const compatible = (a: string | undefined, b: string | undefined) =>
 
 const sameTiming = (declared: Placed, live: LiveSchedule) =>
   sameRef(declared.ref, live.ref) && sameCron(declared.cron, live.cron) && sameZone(declared.timezone, live.timezone);
+
+/** Whether a new schedule would start the pipelines that a live one does. */
+export const runsTheSame = ({ declared, target }: Create, live: LiveSchedule): boolean =>
+  live.active &&
+  sameTiming({ ...declared, ref: target.ref }, live) &&
+  declaredText(declared.variables, PIPELINE_NAME) === liveText(live.variables, PIPELINE_NAME);
 
 /** A mark that this file may have made before it had a scope or environments, or after. */
 const mayBeThisFile = (file: File, mark: Mark | undefined) =>

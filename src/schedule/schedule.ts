@@ -84,6 +84,9 @@ export function liveText(parameters: LiveSchedule[ParameterGroup], key: string):
   return parameter && revealText(parameter);
 }
 
+export const sameValue = (a: ParameterValue, b: ParameterValue): boolean =>
+  a.type === b.type && revealText(a) === revealText(b);
+
 /** The value typed in the file; undefined for `env`, `keep` and undeclared keys. */
 export function declaredText(parameters: DeclaredSchedule[ParameterGroup], key: string): string | undefined {
   const parameter = parameters.get(key);

@@ -30,7 +30,9 @@ export class Secret<T = string> {
 const SECRET_KEY =
   /secret|token|passw|passphrase|credential|private|api_?key|webhook|((?<!by|com)pass|pwd)($|_)|(^|_)(key|pw|auth|dsn|cert|salt|pat)s?($|_)/i;
 const SECRET_VALUES = [
-  /\b(gl[a-z]{2,6}-|gh[pousr]_|github_pat_|xox[a-z]-|[sr]k[-_]|npm_|pypi-|hvs\.|AIza|dapi)[\w.-]{10}/,
+  /\b(gl(pat|dt|rtr?|cbt|ptt|ft|imt|agent|oas|soat|ffct|wt)-|gh[pousr]_|github_pat_|xox[a-z]-|hvs\.|AIza)[\w.-]{10}/,
+  // These prefixes start ordinary names too, which have no long run with a digit or a capital.
+  /\b([sr]k[-_]|npm_|pypi-|dapi)[\w-]{0,12}?(?=[a-z]{0,20}[A-Z\d])[A-Za-z\d]{10}/,
   /\b(AKIA|ASIA)[A-Z\d]{16}\b/,
   /\beyJ[\w-]{8,200}\.[\w-]{8}/,
   /-----BEGIN [A-Z ]{0,40}PRIVATE KEY/,
@@ -48,4 +50,6 @@ const looksRandom = (value: string): boolean =>
 export const holdsCredential = (value: string): boolean =>
   SECRET_VALUES.some((shape) => shape.test(value)) || looksRandom(value);
 
-export const looksSecret = (key: string, value: string): boolean => SECRET_KEY.test(key) || holdsCredential(value);
+/** `PIPELINE_NAME` shows in every plan. */
+export const looksSecret = (key: string, value: string): boolean =>
+  key !== "PIPELINE_NAME" && (SECRET_KEY.test(key) || holdsCredential(value));

@@ -1,12 +1,12 @@
 import pLimit from "p-limit";
 import { messageOf } from "../errors.ts";
 import type { GitLab } from "../gitlab/client.ts";
-import { failureOf } from "../gitlab/error.ts";
-import { createSchedule, type ScheduleWriter, scheduleWriter } from "../gitlab/schedule-writes.ts";
+import { createSchedule, scheduleWriter } from "../gitlab/schedule-writes.ts";
 import type { Change, Create, Plan, Update } from "../plan/plan.ts";
-import { branchRef } from "../schedule/ref.ts";
-import type { Project } from "../schedule/schedule.ts";
-import { createSteps, type Stages, type Step, updateSteps, type Write } from "./steps.ts";
+import { runsTheSame } from "../plan/match.ts";
+import type { LiveSchedule, Project } from "../schedule/schedule.ts";
+import { rollBack, runStages } from "./run-steps.ts";
+import { createSteps, updateSteps } from "./steps.ts";
 
 export interface Outcome {
   project: string;
@@ -16,53 +16,14 @@ export interface Outcome {
   message?: string;
 }
 
-function perform(writer: ScheduleWriter, write: Write): Promise<unknown> {
-  if (write.kind === "edit") return writer.edit(write.fields);
-  return write.kind === "removeVariable"
-    ? writer.removeVariable(write.key)
-    : writer[write.kind](write.key, write.variable);
-}
-
-/** Stops after the first stage with a failure. `landed` holds every step that did or may have taken effect. */
-async function runStages(writer: ScheduleWriter, stages: Stages): Promise<{ landed: Step[]; errors: unknown[] }> {
-  const landed: Step[] = [];
-  const errors: unknown[] = [];
-  for (const stage of stages) {
-    await Promise.all(
-      stage.map(async (step) => {
-        try {
-          await perform(writer, step.write);
-          landed.push(step);
-        } catch (error) {
-          if (failureOf(error).uncertain) landed.push(step);
-          if (!step.optional) errors.push(error);
-        }
-      }),
-    );
-    if (errors.length > 0) break;
-  }
-  return { landed, errors };
-}
-
-/** Newest first, so that the schedule is resumed only once everything else is back. */
-async function rollBack(writer: ScheduleWriter, landed: readonly Step[]): Promise<void> {
-  for (const { undo } of landed.toReversed()) {
-    await perform(writer, undo).catch((error: unknown) => {
-      // GitLab expands a short ref only if it exists, and the old branch may be gone.
-      if (undo.kind !== "edit" || !undo.fields.ref || !failureOf(error).fields?.includes("ref")) throw error;
-      return writer.edit({ ...undo.fields, ref: branchRef(undo.fields.ref) });
-    });
-  }
-}
-
 /** These two return what went wrong, if anything did. */
 async function create(gitlab: GitLab, project: Project, change: Create): Promise<string | undefined> {
   const { first, stages } = createSteps(change);
   const id = await createSchedule(gitlab, project, first);
-  const { errors } = await runStages(scheduleWriter(gitlab, project, id), stages);
-  return errors.length > 0
-    ? `${messageOf(errors[0])} It is left paused (inactive) until the next apply finishes it.`
-    : undefined;
+  const { landed, errors } = await runStages(scheduleWriter(gitlab, project, id), stages);
+  if (errors.length === 0) return undefined;
+  const activated = landed.some(({ write }) => write.kind === "edit");
+  return `${messageOf(errors[0])} It ${activated ? "may be" : "is"} left paused (inactive) until the next apply finishes it.`;
 }
 
 async function update(gitlab: GitLab, project: Project, change: Update): Promise<string | undefined> {
@@ -93,10 +54,13 @@ export async function applyPlan(
 ): Promise<Outcome[]> {
   // As many schedules as requests, so that none stays paused while the others queue.
   const limit = pLimit(gitlab.concurrency);
-  const applyAll = (project: Project, changes: readonly Change[]) =>
+  const applyAll = (project: Project, changes: readonly Change[], undeleted: readonly LiveSchedule[] = []) =>
     limit.map(changes, async (change): Promise<Outcome> => {
       if (stop.aborted) return { project: project.path, change, result: "skipped" };
-      const message = await applyChange(gitlab, project, change).catch(messageOf);
+      const doubles = change.action === "create" && undeleted.some((live) => runsTheSame(change, live));
+      const message = doubles
+        ? "The schedule that it replaces is still there, and both would run."
+        : await applyChange(gitlab, project, change).catch(messageOf);
       const outcome: Outcome = {
         project: project.path,
         change,
@@ -114,13 +78,11 @@ export async function applyPlan(
       project,
       changes.filter(({ action }) => action === "delete"),
     );
-    return [
-      ...deleted,
-      ...(await applyAll(
-        project,
-        changes.filter(({ action }) => action !== "delete"),
-      )),
-    ];
+    const undeleted = deleted.flatMap(({ change, result }) =>
+      change.action === "delete" && result !== "done" ? change.live : [],
+    );
+    const writes = changes.filter(({ action }) => action !== "delete");
+    return [...deleted, ...(await applyAll(project, writes, undeleted))];
   });
   return (await Promise.all(projects)).flat();
 }

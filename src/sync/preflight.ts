@@ -49,7 +49,7 @@ export async function preflight(
   const [access, token, oldServer, refs] = await Promise.all([
     readAccess(gitlab, project),
     asWriter ? readToken(gitlab) : undefined,
-    touches(changes, "inputs") ? inputsRefusal(gitlab) : undefined,
+    writes.some(({ declared }) => declared.inputs.size > 0) ? inputsRefusal(gitlab) : undefined,
     Promise.all(
       [...new Set([...wanted.keys(), ...left])].map(async (ref) => ({
         ref,
@@ -64,7 +64,7 @@ export async function preflight(
   ];
   for (const { ref, found } of refs) {
     const users = wanted.get(ref);
-    if (users)
+    if (users && found)
       errors.push(
         refProblem(
           ref,
@@ -84,7 +84,7 @@ export async function preflight(
     if (await lacks(ROLES.developer))
       errors.push("The token's user is below Developer here and cannot change schedules. Use a Maintainer's token.");
     if (touches(changes, "variables") && (await lacks(variablesRole))) errors.push(VARIABLES_FORBIDDEN);
-    for (const ref of refs.flatMap(({ found }) => found)) {
+    for (const ref of refs.flatMap(({ found }) => found ?? [])) {
       if (await mayRunOn(gitlab, project, ref, role)) continue;
       const right = ref.kind === "branch" ? "push or merge to" : "create";
       errors.push(

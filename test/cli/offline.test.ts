@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
+import { parse, stringify } from "yaml";
 import { createProgram } from "../../src/cli/program.ts";
 import { workspace } from "../support/cli.ts";
 
@@ -114,4 +115,29 @@ describe("validate against the CI file", () => {
     const { code, stderr } = await directory.run("validate --strict");
     expect([code, stderr.includes("default branch")]).toEqual([exit, false]);
   });
+});
+
+test("--format may come first, and is checked for its command", async () => {
+  using directory = workspace({ "schedules.yml": FILE });
+  expect((await directory.run("--format json validate")).json().valid).toBe(true);
+  expect(await directory.run("render --format mermaid")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("text, json"),
+  });
+});
+
+test("what render prints reads back as what was typed", async () => {
+  const [variables, inputs] = [{ A: "a\tb", B: "1.10" }, { list: [{ keep: "yes", on: true }] }];
+  using directory = workspace({
+    "schedules.yml": stringify({ schedules: { etl: { cron: "@daily", variables, inputs } } }),
+  });
+  expect(parse((await directory.run("render")).stdout)).toMatchObject([{ variables, inputs }]);
+});
+
+test.each([
+  [["next", "--cron", "H 2 * * *"], "H depends on a project"],
+  [["render"], "picks none"],
+])("%j is refused", async (words, message) => {
+  using directory = workspace({ "schedules.yml": `${FILE}    projects: [other/*]\n` }, { GITLAB_PROJECT: "a/b" });
+  expect(await directory.run(words)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
 });

@@ -19,3 +19,17 @@ test("a secret cannot be printed by accident", () => {
     "hunter2",
   );
 });
+
+test.each([
+  ["global-sales-report", false],
+  ["npm_audit_weekly", false],
+  ["sk-learn-training", false],
+  [`glpat-${"x".repeat(20)}`, true],
+  [`sk_live_${"aB3".repeat(5)}`, true],
+])("the value %s looks secret: %s", (value, secret) => {
+  expect(looksSecret("A", value)).toBe(secret);
+});
+
+test("a PIPELINE_NAME never does", () => {
+  expect(looksSecret("PIPELINE_NAME", "exportCustomerOrdersToS3Bucket")).toBe(false);
+});

@@ -1,7 +1,7 @@
 import { Document, Scalar } from "yaml";
 import { shellWord } from "../../output/escape.ts";
 import { PIPELINE_NAME } from "../../schedule/schedule.ts";
-import { DOCUMENT_OPTIONS, yamlText } from "../yaml-text.ts";
+import { DOCUMENT_OPTIONS, yamlText } from "../../output/yaml-text.ts";
 import type { JobLine } from "./lines.ts";
 
 export interface Job extends Pick<JobLine, "command" | "input"> {

@@ -68,9 +68,9 @@ export function readCandidates(
 
       // `apply` refuses a whole project over one ref that is gone, or that names both a branch and a tag.
       const found = await gitlab.once(`import ref ${project.id} ${ref}`, () => findRefs(gitlab, project, ref));
-      if (found.length === 0)
+      if (found?.length === 0)
         return { ...candidate, mistake: `Its ref ${quote(shortRef(ref))} does not exist. Choose another.` };
-      return found.length > 1 ? { ...candidate, draft: { ...draft, ref: branchRef(ref) } } : candidate;
+      return found && found.length > 1 ? { ...candidate, draft: { ...draft, ref: branchRef(ref) } } : candidate;
     }),
   );
 }

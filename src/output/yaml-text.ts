@@ -1,5 +1,5 @@
 import { type Document, Scalar, visit } from "yaml";
-import { printableLines } from "../output/escape.ts";
+import { printableLines } from "./escape.ts";
 
 /** Characters that cannot be seen, or that a reader would take for damage or for a different space. */
 const UNSEEN = /(?![ \n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\uFFFD\uFFFE\uFFFF]/gu;
