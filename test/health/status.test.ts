@@ -154,3 +154,10 @@ test("a schedule that has just been resumed is not overdue", async () => {
   s.project.schedules[0].updatedAt = Date.parse(NOW) - 60_000;
   expect(await check(s)).toEqual([0]);
 });
+
+test("a stop is noticed on a server whose worker is always minutes late", async () => {
+  const dropped = since("2024-02-09T00:00:00Z", "dropped");
+  await using s = await running({}, { run: (pickUp) => ({ status: dropped(pickUp), lateMs: 240_000 }) });
+  s.project.schedules[0].updatedAt += 235_000;
+  expect(await check(s)).toEqual([2, "missed_ticks"]);
+});

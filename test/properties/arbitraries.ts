@@ -4,7 +4,7 @@ import { replies } from "../sandbox/index.ts";
 /** Seeded, so that a failure repeats. SEED and RUNS look further. */
 export const seeded = (numRuns) => ({
   seed: Number(process.env.SEED ?? 20240101),
-  numRuns: Number(process.env.RUNS ?? numRuns),
+  numRuns: Math.max(numRuns, Number(process.env.RUNS ?? 0)),
   endOnFailure: true,
 });
 
