@@ -3,7 +3,7 @@ import { resolveSpread, usesSpread } from "../cron/spread.ts";
 import { resolveZone } from "../cron/zone.ts";
 import { type FileIdentity, hasDescriptionMark, scheduleId } from "../schedule/identity.ts";
 import { shortRef } from "../schedule/ref.ts";
-import type { DeclaredSchedule } from "../schedule/schedule.ts";
+import { type DeclaredSchedule, INPUT_LIMIT, overflowsInput } from "../schedule/schedule.ts";
 import { quote, quoteKey } from "../text/words.ts";
 import type { Findings } from "./findings.ts";
 
@@ -12,7 +12,6 @@ type Rule = (schedule: DeclaredSchedule, findings: Findings, file: FileIdentity)
 /** Leaves room for `backfill ID TICK` in a pipeline's name, which has 255 characters. */
 const MAX_ID_LENGTH = 225;
 const MAX_INPUTS = 20;
-const MAX_INPUT_LENGTH = 1024;
 
 /** What is wrong with a schedule's, scope's or environment's name, which together make its id. */
 export function nameMistake(name: string): string | undefined {
@@ -83,12 +82,7 @@ const validInputs: Rule = ({ inputs, dateInput, locate }, findings) => {
   for (const [name, input] of inputs) {
     if (name === "" || name.length > 255)
       findings.at(locate("inputs", name), "An input's name has 1 to 255 characters. Rename it.");
-    if (input.source === "file" && JSON.stringify(input.value).length > MAX_INPUT_LENGTH) {
-      findings.at(
-        locate("inputs", name),
-        `GitLab allows ${MAX_INPUT_LENGTH} characters in an input, as JSON. Shorten it.`,
-      );
-    }
+    if (input.source === "file" && overflowsInput(input.value)) findings.at(locate("inputs", name), INPUT_LIMIT);
   }
 };
 

@@ -1,7 +1,14 @@
 import { sameCron } from "../cron/cron.ts";
 import { hasDescriptionMark, ID_VARIABLE, readMark } from "../schedule/identity.ts";
 import { sameRef } from "../schedule/ref.ts";
-import { type DeclaredSchedule, type LiveSchedule, PARAMETER_GROUPS, PIPELINE_NAME } from "../schedule/schedule.ts";
+import {
+  type DeclaredSchedule,
+  INPUT_LIMIT,
+  type LiveSchedule,
+  overflowsInput,
+  PARAMETER_GROUPS,
+  PIPELINE_NAME,
+} from "../schedule/schedule.ts";
 import { listSome, plural, quote } from "../text/words.ts";
 import { missingKept } from "./diff.ts";
 import type { Create, Delete, Issue, PlanContext, ProjectPlan } from "./plan.ts";
@@ -47,6 +54,18 @@ const unsetEnvironment: Guard = ({ pairs, secret }) =>
       parameter.source === "env" && !secret(parameter.name)
         ? blocker(
             `${key} of ${quote(declared.name)} was not compared: the environment variable ${parameter.name} is unset or empty. Applying needs it.`,
+          )
+        : [],
+    ),
+  );
+
+/** `validate` has judged the inputs typed in the file. */
+const longInputs: Guard = ({ pairs, secret }) =>
+  pairs.flatMap(({ declared }) =>
+    [...declared.inputs].flatMap(([key, input]) =>
+      input.source === "env" && overflowsInput(secret(input.name)?.reveal() ?? "")
+        ? error(
+            `${key} of ${quote(declared.name)} is too long in the environment variable ${input.name}. ${INPUT_LIMIT}`,
           )
         : [],
     ),
@@ -123,6 +142,7 @@ const GUARDS = [
   archived,
   unreadableVariables,
   unsetEnvironment,
+  longInputs,
   massDeletion,
   keptValues,
   markerSwitch,

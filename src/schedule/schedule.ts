@@ -6,6 +6,9 @@ export const PIPELINE_NAME = "PIPELINE_NAME";
 /** Variables are always strings; inputs may be any of these. */
 export type Value = string | number | boolean | readonly unknown[];
 
+export const INPUT_LIMIT = "GitLab allows 1024 characters in an input, as JSON. Shorten it.";
+export const overflowsInput = (value: Value): boolean => JSON.stringify(value).length > 1024;
+
 type VariableType = "env_var" | "file";
 
 /** Variables and inputs follow the same rules, apart from how they are written to GitLab. */

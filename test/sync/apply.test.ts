@@ -75,6 +75,7 @@ describe("refused before the first write", () => {
     ["another user than run_as", file({}, { run_as: "maintainer" }), {}, {}, "run_as: maintainer"],
     ["a Reporter", file(), {}, { as: "reporter" }, "below Developer"],
     ["an unset value", file({ variables: { K: { env: "NOPE" } } }), {}, {}, "NOPE"],
+    ["a long input", file({ inputs: { n: { env: "LONG" } } }), {}, { env: { LONG: "x".repeat(1023) } }, "too long"],
     ["inputs on an old server", file({ inputs: { n: 1 } }), { version: "17.9.2-ee" }, {}, "17.11"],
     ["a project that is not there", file({}, { project: "data/nope" }), {}, {}, "Project Not Found"],
   ])("%s", async (_, contents, settings, options, message) => {
