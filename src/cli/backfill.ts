@@ -1,21 +1,21 @@
 import { decide, type Decision } from "../backfill/choose.ts";
+import { coveredUnderFormerIds, ranMeanwhile } from "../backfill/doubts.ts";
 import { checkJobs } from "../backfill/jobs.ts";
 import { createRequests, readExtraVariables } from "../backfill/request.ts";
 import { runBackfill } from "../backfill/runner.ts";
 import { usesModulo } from "../cron/cron.ts";
 import { parseInstant } from "../cron/instants.ts";
-import { formatUtc } from "../cron/time.ts";
 import { UserError } from "../errors.ts";
 import { inputsRefusal } from "../gitlab/account.ts";
 import { namePipeline } from "../gitlab/pipelines.ts";
-import { backfillJson, previewLines, resultLines } from "../output/backfill.ts";
+import { backfillJson, doubtLines, previewLines, resultLines } from "../output/backfill.ts";
 import { printable } from "../output/escape.ts";
 import { showProgress } from "../output/progress.ts";
 import { recordTicks } from "../runs/credit.ts";
 import { chooseRange } from "../runs/range.ts";
-import { formerIds, readRuns, unidentified } from "../runs/read.ts";
+import { readRuns, unidentified } from "../runs/read.ts";
 import { backfillName, readBackfillName, type Run } from "../runs/run.ts";
-import { isInProgress, type Pipeline } from "../schedule/pipeline.ts";
+import { isInProgress } from "../schedule/pipeline.ts";
 import { plural } from "../text/words.ts";
 import { type BackfillOptions, resumeCommand } from "./backfill-options.ts";
 import { ciSource } from "./ci-source.ts";
@@ -24,18 +24,6 @@ import { type Opened, openSubject, refuseArchived } from "./subject.ts";
 
 /** GitLab.com allows 25 a minute, and drops a real scheduled run that meets the limit. */
 const GITLAB_COM_RATE = 20;
-
-function unknownPipelines(id: string, pipelines: readonly Pipeline[]): string {
-  return [
-    `${plural(pipelines.length, "API pipeline")} may belong to this backfill, but cannot be identified:`,
-    ...pipelines
-      .slice(0, 20)
-      .map(
-        ({ id: number, createdAt, webUrl }) => `  #${number}  created ${formatUtc(createdAt)}  ${printable(webUrl)}`,
-      ),
-    `Name any that does "backfill ${id} TICK" (docs/backfill.md shows how). If none does, pass --ignore-unknown.`,
-  ].join("\n");
-}
 
 /** Finishes the work of a backfill that was killed between starting a pipeline and naming it. Its variables serve if this fails. */
 async function nameUnnamed({ gitlab, project, subject }: Opened, runs: readonly Run[]): Promise<void> {
@@ -67,9 +55,10 @@ export async function run(session: Session, options: BackfillOptions, [name = ""
   const requestFor = createRequests(config, subject, extra, session.secret);
   const now = clock.now();
   const { runs, backfills } = await readRuns(gitlab, project, subject, range.from, range.to);
-  const decisions = recordTicks(subject, range.ticks, runs, now).map((record) =>
-    decide(record, { reprocess: options.reprocess, staleBefore }),
-  );
+  const policy = { reprocess: options.reprocess, staleBefore };
+  const decisions = recordTicks(subject, range.ticks, runs, now).map((record) => decide(record, policy));
+  const missing = decisions.filter(({ action }) => action === "start").map(({ tick }) => tick);
+  const earlier = new Set(runs.map(({ pipeline }) => pipeline.id));
   if (options.reverse) decisions.reverse();
 
   if (!subject.live) terminal.info("Note: this schedule is not applied, so only earlier backfills count as runs.");
@@ -79,14 +68,9 @@ export async function run(session: Session, options: BackfillOptions, [name = ""
     );
   show(previewLines(subject, project, range, decisions));
 
-  const starts = decisions.filter(({ action }) => action === "start");
-  const [first] = starts;
+  const first = decisions.find(({ action }) => action === "start");
   if (first) {
     refuseArchived(project);
-    for (const id of formerIds(subject, backfills))
-      terminal.info(
-        `Warning: backfills named "backfill ${id} …" do not count for ${subject.id}. If they are its own, from before a change of scope or environment, leave their dates out.`,
-      );
     const request = requestFor(first.tick);
     const [ci, oldServer] = await Promise.all([
       ciSource(session, config, gitlab)(project, request.ref),
@@ -96,31 +80,23 @@ export async function run(session: Session, options: BackfillOptions, [name = ""
     const { warnings, refusal, autoNamed } = checkJobs(ci, subject, request, extra);
     for (const warning of warnings) terminal.info(`Warning: ${warning}`);
     if (refusal && !options.allowDifferentJobs) throw new UserError(refusal);
-    const doubtful = unidentified(opened.subject, backfills, autoNamed);
-    if (doubtful.length > 0 && !options.ignoreUnknown) throw new UserError(unknownPipelines(subject.id, doubtful));
+    const doubtful = [
+      ...unidentified(opened.subject, backfills, autoNamed),
+      ...coveredUnderFormerIds(subject, backfills, missing, policy, now),
+    ];
+    if (doubtful.length > 0 && !options.ignoreUnknown)
+      throw new UserError(doubtLines(subject, doubtful).map(printable).join("\n"));
   }
   if (options.dryRun) {
     if (json) terminal.json(backfillJson(decisions));
     return 0;
   }
-  const declined = first && (await session.confirm(`Start ${plural(starts.length, "pipeline")}?`, options.yes));
+  const declined = first && (await session.confirm(`Start ${plural(missing.length, "pipeline")}?`, options.yes));
   if (declined) return declined;
   if (first && !options.yes) {
     // The question may have been open for hours.
-    const known = new Set(runs.map(({ pipeline }) => pipeline.id));
-    const fresh = recordTicks(
-      subject,
-      range.ticks,
-      (await readRuns(gitlab, project, subject, range.from, range.to)).runs,
-      now,
-    );
-    const chosen = new Set(starts.map(({ tick }) => tick));
-    if (
-      fresh.some(
-        ({ tick, run: found }) =>
-          chosen.has(tick) && found && (!known.has(found.pipeline.id) || isInProgress(found.pipeline)),
-      )
-    ) {
+    const fresh = await readRuns(gitlab, project, subject, range.from, range.to);
+    if (ranMeanwhile(subject, missing, earlier, fresh.runs, now)) {
       throw new UserError(
         "Some of these ticks got a run while the question was open, so nothing was started. Run the command again.",
       );
@@ -136,7 +112,7 @@ export async function run(session: Session, options: BackfillOptions, [name = ""
     wait: options.wait,
     dependsOnPast: options.dependsOnPast === true,
   };
-  const launch = { gitlab, project, subject, requestFor, earlier: new Set(runs.map(({ pipeline }) => pipeline.id)) };
+  const launch = { gitlab, project, subject, requestFor, earlier };
   const progress = showProgress(terminal, decisions, options.wait);
   const { states, halted } = await runBackfill(launch, decisions, pace, progress, session.stop).finally(progress.close);
 

@@ -3,6 +3,7 @@ import { clockChanges, describeClockChange } from "../cron/clock-changes.ts";
 import { describeCron } from "../cron/describe.ts";
 import { formatLocal, formatUtc } from "../cron/time.ts";
 import type { TickRange } from "../runs/range.ts";
+import { readBackfillName } from "../runs/run.ts";
 import type { Subject } from "../runs/subject.ts";
 import { isInProgress, type Pipeline } from "../schedule/pipeline.ts";
 import { shortRef } from "../schedule/ref.ts";
@@ -96,5 +97,16 @@ export function resultLines(
     ...listed("Did not succeed:", unsuccessful),
     ...(unsuccessful.some(({ status }) => status === "canceled") ? [CANCELLED_HINT] : []),
     `Backfill: ${counted(states, label).join(", ")}.`,
+  ];
+}
+
+export function doubtLines({ id }: Subject, pipelines: readonly Pipeline[]): string[] {
+  // Any other name may hold the value of a variable.
+  const line = ({ id: number, createdAt, name, webUrl }: Pipeline) =>
+    `  #${number}  created ${formatUtc(createdAt)}  ${webUrl}${readBackfillName(name) ? `  ${name}` : ""}`;
+  return [
+    `${plural(pipelines.length, "API pipeline")} may belong to this backfill, but cannot be identified:`,
+    ...pipelines.slice(0, 20).map(line),
+    `Name any that does "backfill ${id} TICK" (docs/backfill.md shows how). If none does, pass --ignore-unknown.`,
   ];
 }

@@ -50,12 +50,6 @@ export const readBackfillsFrom = (gitlab: GitLab, project: Project, firstTick: n
 export const backfillRuns = ({ ids }: Subject, { byId }: Backfills): Run[] =>
   [...ids].flatMap((id) => byId.get(id) ?? []);
 
-/** The ids of backfills that may be this schedule's from before its file had a scope or environments. */
-export function formerIds({ ids, declared }: Subject, { byId }: Backfills): string[] {
-  const shorter = [...ids].flatMap((id) => [id.replace(/^.*\//, ""), id.replace(/@.*/, ""), declared.name]);
-  return [...new Set(shorter)].filter((id) => !ids.has(id) && byId.has(id));
-}
-
 /** Pipelines that may be this schedule's backfills, cut off before they were named. `workflow:name` names one at birth. */
 export function unidentified(
   { declared, inputsOnly }: Subject,

@@ -1,4 +1,4 @@
-import { expect, test } from "@jest/globals";
+import { describe, expect, test } from "@jest/globals";
 import { replies } from "../sandbox/index.ts";
 import { scene } from "../support/scene.ts";
 
@@ -29,10 +29,34 @@ test("jobs that may differ from the schedule's are named", async () => {
   expect((await s.run(`${ONE} --dry-run`)).stderr).toContain("may differ in load");
 });
 
-test("backfills from before the file had a scope draw a warning", async () => {
-  await using s = await scene(file({}, { scope: "team" }));
-  s.project.addPipeline({ name: "backfill etl 2024-01-01T02:00:00Z" });
-  expect((await s.run(`${ONE} --dry-run`)).stderr).toContain('"backfill etl …" do not count for team/etl');
+describe("a backfill from before the file had a scope or environments", () => {
+  const now = file({ renamed_from: "old" }, { scope: "team", environments: { production: {} } });
+  const command = `${ONE} --env production`;
+
+  test.each(["etl", "team/etl", "etl@production", "old"])(
+    "as %s is not doubled without --ignore-unknown",
+    async (id) => {
+      await using s = await scene(now);
+      const name = `backfill ${id} 2024-01-01T02:00:00Z`;
+      s.project.addPipeline({ name });
+      expect(await s.run(command)).toMatchObject({ code: 1, stderr: expect.stringContaining(name) });
+      expect(s.project.pipelines).toHaveLength(1);
+      expect((await s.run(`${command} --ignore-unknown`)).code).toBe(0);
+      expect(s.project.pipelines).toHaveLength(2);
+    },
+  );
+
+  test.each([
+    ["on another ref", { ref: "develop" }],
+    ["that failed", { status: "failed" }],
+    ["of another day", { name: "backfill etl 2024-01-02T02:00:00Z" }],
+    ["of another environment", { name: "backfill etl@staging 2024-01-01T02:00:00Z" }],
+  ])("%s holds nothing up", async (_, pipeline) => {
+    await using s = await scene(now);
+    s.project.addPipeline({ name: "backfill etl 2024-01-01T02:00:00Z", ...pipeline });
+    expect((await s.run(command)).code).toBe(0);
+    expect(s.project.pipelines).toHaveLength(2);
+  });
 });
 
 test("a proxy's 404 is an outage, not a deleted pipeline", async () => {
