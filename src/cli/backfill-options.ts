@@ -4,6 +4,7 @@ import { shellWord } from "../output/escape.ts";
 import type { RangeOptions, TickRange } from "../runs/range.ts";
 import { looksSecret } from "../schedule/secret.ts";
 import { commandLine } from "./command-line.ts";
+import { BACKFILL_DEFAULTS } from "./defaults.ts";
 import type { CommonOptions } from "./program.ts";
 import type { Session } from "./session.ts";
 
@@ -51,15 +52,15 @@ export function resumeCommand(
   const onlyOwn =
     options.reprocess === "none" && retry.length > 0 && !states.some(({ status }) => status === "planned");
   const at = onlyOwn ? retry.map(({ tick }) => formatUtc(tick)) : options.at;
-  const unless = <T>(value: T, usual: T) => (value === usual ? undefined : value);
+  const unlessDefault = (key: keyof typeof BACKFILL_DEFAULTS) =>
+    options[key] === BACKFILL_DEFAULTS[key] ? undefined : options[key];
 
   const line = commandLine(session, "backfill", name, {
     ...(at ? { at } : { from: options.from, to: options.to ?? formatUtc(range.to) }),
-    reprocess:
-      onlyOwn || (staleBefore && options.reprocess === "all") ? undefined : unless(options.reprocess, "failed"),
+    reprocess: onlyOwn || (staleBefore && options.reprocess === "all") ? undefined : unlessDefault("reprocess"),
     "stale-before": staleBefore,
-    "max-active": unless(options.maxActive, 4),
-    "max-runs": unless(options.maxRuns, 10_000),
+    "max-active": unlessDefault("maxActive"),
+    "max-runs": unlessDefault("maxRuns"),
     rate: options.rate,
     reverse: options.reverse,
     "depends-on-past": options.dependsOnPast,

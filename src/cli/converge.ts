@@ -1,14 +1,12 @@
 import { UserError } from "../errors.ts";
 import { planJson } from "../output/plan-formats.ts";
-import { isRefused, type Issue } from "../plan/plan.ts";
+import { failsApply, isRefused } from "../plan/plan.ts";
 import { applyPlan, type Outcome } from "../sync/apply.ts";
 import { listSome, plural } from "../text/words.ts";
 import { makePlan, type PlanRequest, reportIssues, textWithout } from "./planning.ts";
 import type { Session } from "./session.ts";
 
 const DONE = { create: "created", update: "updated", delete: "deleted" };
-
-const refuses = ({ level }: Issue) => level !== "note";
 
 function outcomeSummary(outcomes: readonly Outcome[], refused: number): string {
   const done = Object.entries(DONE).map(
@@ -48,9 +46,9 @@ export async function converge(
   }
 
   const json = options.format === "json";
-  if (json) terminal.message(textWithout({ ...planned, view: { ...view, paint: (_style, text) => text } }, refuses));
-  else terminal.result(textWithout(planned, refuses));
-  reportIssues(session, plan, refuses);
+  if (json) terminal.message(textWithout({ ...planned, view: { ...view, paint: (_style, text) => text } }, failsApply));
+  else terminal.result(textWithout(planned, failsApply));
+  reportIssues(session, plan, failsApply);
 
   const ready = plan.filter((project) => !isRefused(project) && project.changes.length > 0);
   const refused = plan.filter(isRefused).length;

@@ -57,7 +57,8 @@ export async function run(
   const cells = records.map((record) => {
     const duration = durationOf(record);
     const detail = duration === undefined ? outcomeOf(record) : formatDuration(duration);
-    return `${markOf(outcomeOf(record), terminal.paint)} ${formatLocal(record.tick, subject.cron.zone).slice(4, -7)} ${detail.padEnd(7)}`;
+    const when = formatLocal(record.tick, subject.cron.zone, { weekday: false, offset: false });
+    return `${markOf(outcomeOf(record), terminal.paint)} ${when} ${detail.padEnd(7)}`;
   });
   // Down each column, as a calendar of one line a day would be read.
   const height = Math.ceil(cells.length / COLUMNS);

@@ -2,7 +2,7 @@ import type { Config } from "../config/config.ts";
 import { UserError } from "../errors.ts";
 import { type MergeRequest, upsertComment } from "../gitlab/notes.ts";
 import { planJson, planMarkdown } from "../output/plan-formats.ts";
-import { hasErrors, type Issue } from "../plan/plan.ts";
+import { failsPlan, hasErrors } from "../plan/plan.ts";
 import { scheduleId } from "../schedule/identity.ts";
 import { connect } from "./connect.ts";
 import { makePlan, type PlanningOptions, reportIssues, textWithout } from "./planning.ts";
@@ -47,10 +47,9 @@ export async function run(session: Session, options: Options): Promise<number> {
   });
   const { plan, view, caller } = planned;
 
-  const isError = ({ level }: Issue) => level === "error";
   if (options.format === "json") terminal.json(planJson(plan, view));
-  else terminal.result(options.format === "markdown" ? planMarkdown(plan, view) : textWithout(planned, isError));
-  reportIssues(session, plan, options.format === "json" ? () => true : isError);
+  else terminal.result(options.format === "markdown" ? planMarkdown(plan, view) : textWithout(planned, failsPlan));
+  reportIssues(session, plan, options.format === "json" ? () => true : failsPlan);
 
   if (mergeRequest) {
     // A comment has more readers than the job's log, so it never shows GitLab's values.

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { BACKFILL_DEFAULTS } from "./defaults.ts";
 import type { Session } from "./session.ts";
 
 export interface CommonOptions {
@@ -159,11 +160,11 @@ export function createProgram(
     .addOption(
       new Option("--reprocess <which>", "finished ticks to run again")
         .choices(["none", "failed", "all"])
-        .default("failed"),
+        .default(BACKFILL_DEFAULTS.reprocess),
     )
     .option("--stale-before <instant>", "run ticks again whose newest run is older than this")
-    .option("--max-active <n>", "pipelines running at once", whole(1000), 4)
-    .option("--max-runs <n>", "the most ticks to accept", whole(1_000_000), 10_000)
+    .option("--max-active <n>", "pipelines running at once", whole(1000), BACKFILL_DEFAULTS.maxActive)
+    .option("--max-runs <n>", "the most ticks to accept", whole(1_000_000), BACKFILL_DEFAULTS.maxRuns)
     .option("--rate <n>", "new pipelines a minute (default: 20 on GitLab.com, else no limit)", whole(1_000_000))
     .option("--reverse", "newest tick first")
     .addOption(

@@ -3,7 +3,6 @@ import { mayOverlap } from "../config/project-paths.ts";
 import { UserError } from "../errors.ts";
 import type { GitLab } from "../gitlab/client.ts";
 import { driftOf } from "../plan/drift.ts";
-import type { Update } from "../plan/plan.ts";
 import type { Subject } from "../runs/subject.ts";
 import type { Project } from "../schedule/schedule.ts";
 import { pairUp } from "../sync/pairs.ts";
@@ -19,8 +18,6 @@ export interface Opened {
   config: Config;
   project: Project;
   subject: Subject;
-  /** How the live schedule differs from the file's. */
-  update: Update | undefined;
 }
 
 export function refuseArchived({ archived, path }: Project): void {
@@ -56,5 +53,5 @@ export async function openSubject(session: Session, typed: string): Promise<Open
     session.terminal.info(
       `Note: the live schedule differs from the file in: ${driftOf(update).join(", ")}. \`schedsync plan\` shows how.`,
     );
-  return { gitlab, config, project: target.project, subject, update };
+  return { gitlab, config, project: target.project, subject };
 }

@@ -7,7 +7,6 @@ import { checkedText, readTextFile, refuseOversized } from "../text/file.ts";
 const SEARCH_PLACES = ["schedules.yml", "schedules.yaml", ".gitlab/schedules.yml"];
 
 export interface ConfigFile {
-  path: string;
   /** The path as messages show it. */
   name: string;
   text: string;
@@ -58,7 +57,7 @@ export function searchConfigFile(cwd: string): ConfigFile | undefined {
     if (found) {
       const name = relative(cwd, found.filepath);
       const loaded: { text: string } | undefined = found.config;
-      return { path: found.filepath, name, text: checkedText(name, loaded?.text ?? "") };
+      return { name, text: checkedText(name, loaded?.text ?? "") };
     }
     if (present.length > 0) throw new UserError(`Cannot read ${names[0]}. Check that it is a file you may read.`);
   }
@@ -66,10 +65,7 @@ export function searchConfigFile(cwd: string): ConfigFile | undefined {
 }
 
 export function findConfigFile(cwd: string, given: string | undefined): ConfigFile {
-  if (given !== undefined) {
-    const path = resolve(cwd, given);
-    return { path, name: given, text: readTextFile(path, given) };
-  }
+  if (given !== undefined) return { name: given, text: readTextFile(resolve(cwd, given), given) };
   const file = searchConfigFile(cwd);
   if (file) return file;
   throw new UserError(

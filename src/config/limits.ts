@@ -1,7 +1,9 @@
+import { formatCount } from "../text/words.ts";
+
 export const MAX_SCHEDULES = 50_000;
 
 export const tooManySchedules = (count: number): string =>
-  `This makes ${count.toLocaleString("en")} schedules, past the limit of 50,000. Shrink it or split it into files with their own scope.`;
+  `This makes ${formatCount(count)} schedules, past the limit of ${formatCount(MAX_SCHEDULES)}. Shrink it or split it into files with their own scope.`;
 
 function countInBraces(text: string): number {
   const start = /(?:^|[{,]\s*)"?schedules"?: *\{/m.exec(text);

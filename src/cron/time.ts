@@ -16,10 +16,10 @@ export const formatUtc = (instant: number): string => `${new Date(instant).toISO
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /** `Mon 2024-01-01 04:30 +01:00`. The offset tells the two readings of a repeated hour apart. */
-export function formatLocal(instant: number, zone: string): string {
+export function formatLocal(instant: number, zone: string, { weekday = true, offset = true } = {}): string {
   const local = inZone(instant, zone);
-  const [date, time] = local.toPlainDateTime().toString({ smallestUnit: "minute" }).split("T");
-  return `${WEEKDAYS[local.dayOfWeek - 1]} ${date} ${time} ${local.offset}`;
+  const dateTime = local.toPlainDateTime().toString({ smallestUnit: "minute" }).replace("T", " ");
+  return [weekday && WEEKDAYS[local.dayOfWeek - 1], dateTime, offset && local.offset].filter(Boolean).join(" ");
 }
 
 /** `45s`, `3m 20s`, `2h 5m` */

@@ -19,13 +19,12 @@ function spelling(name: string): string | undefined {
 }
 
 function lookUp(name: string): string | undefined {
-  if (!resolved.has(name)) {
+  return resolved.getOrInsertComputed(name, () => {
+    if (RAILS_NAMES.has(name)) return railsZones.from(name);
     const offset = OFFSET.exec(name);
-    if (RAILS_NAMES.has(name)) resolved.set(name, railsZones.from(name));
-    else if (offset) resolved.set(name, `${offset[1]}${offset[2]}:${offset[3]}`);
-    else resolved.set(name, spelling(name) === name ? name : undefined);
-  }
-  return resolved.get(name);
+    if (offset) return `${offset[1]}${offset[2]}:${offset[3]}`;
+    return spelling(name) === name ? name : undefined;
+  });
 }
 
 /** GitLab shortens a well-formed but unknown name from the right until it knows it. */

@@ -62,13 +62,12 @@ const newest = (runs: readonly Run[]): Run | undefined =>
 async function examine(
   gitlab: GitLab,
   project: Project,
-  pair: Pair,
+  { recent, ...pair }: Pair & { recent: number },
   backfills: Promise<Backfills>,
   { now, since, own, fill }: SurveyOptions,
 ) {
   const { subject } = pair;
   const { live, declared, cron } = subject;
-  const recent = recentStart(subject, now);
   const from = Math.min(recent, since ?? now);
   const [scheduled, exists, found] = await Promise.all([
     readScheduledRuns(gitlab, project, subject, from, now),
@@ -128,13 +127,11 @@ export async function surveyProject(
 ): Promise<Health[]> {
   const { project } = target;
   const { pairs, undeclared } = pairUp(target, context);
-  const from = pairs.reduce(
-    (earliest, { subject }) => Math.min(earliest, recentStart(subject, options.now)),
-    options.since ?? options.now,
-  );
+  const dated = pairs.map((pair) => ({ ...pair, recent: recentStart(pair.subject, options.now) }));
+  const from = dated.reduce((earliest, { recent }) => Math.min(earliest, recent), options.since ?? options.now);
   const backfills = readBackfillsFrom(gitlab, project, from);
   const [examined] = await Promise.all([
-    Promise.all(pairs.map((pair) => examine(gitlab, project, pair, backfills, options))),
+    Promise.all(dated.map((pair) => examine(gitlab, project, pair, backfills, options))),
     backfills,
   ]);
 

@@ -1,9 +1,10 @@
+import { placeOf } from "../yaml/node.ts";
 import type { Spend } from "./budget.ts";
 import { evaluate, type Lookup } from "./evaluate.ts";
 import { type Expression, parseExpression } from "./expression.ts";
 import { reachOf, type Repository } from "./file.ts";
 import { existsGlob } from "./pattern.ts";
-import { type CiNode, itemsOf, placeOf, textOf, unreadable, written } from "./tree.ts";
+import { type CiNode, itemsOf, textOf, unreadable, written } from "./tree.ts";
 import { any, isUnknown, type Truth, type Unknown, unknown } from "./unknown.ts";
 import type { Pipeline } from "./pipeline.ts";
 import { expandVariables } from "./variables.ts";

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { placeOf } from "../yaml/node.ts";
 import type { Spend } from "./budget.ts";
 import type { Context } from "./conditions.ts";
 import { type CiFile, isJobName, reachOf } from "./file.ts";
@@ -14,7 +15,6 @@ import {
   itemsOf,
   merge,
   openness,
-  placeOf,
   type Seen,
   textOf,
   unreadable,

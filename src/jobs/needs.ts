@@ -1,4 +1,5 @@
 import type { Position } from "../errors.ts";
+import { positionOf } from "../yaml/node.ts";
 import type { Spend } from "./budget.ts";
 import { type Instance, instancesOf } from "./parallel.ts";
 import { type CiNode, isFalse, itemsOf, textOf, written } from "./tree.ts";
@@ -44,7 +45,7 @@ export function readNeeds(
     const flag = written(need, "optional");
     const shared = {
       optional: flag !== undefined && !isFalse(flag),
-      position: need.source.positionAt(need.offset),
+      position: positionOf(need),
       fromRule,
     };
     const names = neededNames(need, context);

@@ -1,5 +1,5 @@
 import { NO_BREAK_SPACE } from "../yaml/hints.ts";
-import type { YamlList, YamlMap, YamlScalar } from "../yaml/node.ts";
+import { placeOf, type YamlList, type YamlMap, type YamlScalar } from "../yaml/node.ts";
 import type { Spend } from "./budget.ts";
 import { type Unknown, unknown } from "./unknown.ts";
 
@@ -22,11 +22,6 @@ export interface CiMap extends Omit<YamlMap, "entries"> {
 export type CiNode = YamlScalar | CiList | CiMap | Unknown;
 
 export type Seen = Exclude<CiNode, Unknown>;
-
-export function placeOf({ source, offset }: Seen): string {
-  const { file, line } = source.positionAt(offset);
-  return `${file}:${line}`;
-}
 
 export function unreadable(what: string, node: CiNode): Unknown {
   if (node.kind === "unknown") return node;

@@ -1,4 +1,4 @@
-import { type TickRecord, tickStatus } from "../runs/credit.ts";
+import type { TickRecord } from "../runs/credit.ts";
 import { hasFailed, isInProgress } from "../schedule/pipeline.ts";
 import type { Paint } from "./terminal.ts";
 
@@ -19,7 +19,7 @@ export type Outcome = keyof typeof MARKS;
 
 export function outcomeOf(record: TickRecord): Outcome {
   const { run } = record;
-  if (!run) return tickStatus(record) === "due" ? "due" : record.merged ? "merged" : "missed";
+  if (!run) return record.due ? "due" : record.merged ? "merged" : "missed";
   if (run.pipeline.status === "success") return run.backfill ? "backfilled" : "succeeded";
   if (hasFailed(run.pipeline)) return "failed";
   if (isInProgress(run.pipeline)) return "running";

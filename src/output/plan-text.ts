@@ -33,7 +33,7 @@ const showValue = (value: FieldView["to"]) =>
 function createHeadline({ target }: Create, now: number): string {
   const cron = parseCron(target.cron, target.timezone);
   const first = target.active ? nextTick(cron, now) : undefined;
-  const start = first === undefined ? "inactive" : `first tick ${formatLocal(first, cron.zone).slice(0, -7)}`;
+  const start = first === undefined ? "inactive" : `first tick ${formatLocal(first, cron.zone, { offset: false })}`;
   return `${target.cron} ${target.timezone} (${describeCron(target.cron)}) on ${shortRef(target.ref)}, ${start}`;
 }
 

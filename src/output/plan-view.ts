@@ -2,7 +2,13 @@ import type { JobChanges } from "../jobs/compare.ts";
 import type { Change, Create, ParameterChange, Update } from "../plan/plan.ts";
 import { ID_VARIABLE, readMark, withoutMark } from "../schedule/identity.ts";
 import { shortRef } from "../schedule/ref.ts";
-import { type ParameterValue, PIPELINE_NAME, revealText, type ScheduleSpec } from "../schedule/schedule.ts";
+import {
+  type ParameterValue,
+  PIPELINE_NAME,
+  revealText,
+  type ScheduleSpec,
+  SPEC_FIELDS,
+} from "../schedule/schedule.ts";
 import { HIDDEN, Secret } from "../schedule/secret.ts";
 
 /* A plan's changes with every value either safe to show or hidden. Text, Markdown and JSON all start from here. */
@@ -34,8 +40,6 @@ export interface ViewOptions {
   /** The file's `env` values, which stay hidden under whatever key GitLab has them. */
   secrets: readonly Secret[];
 }
-
-const SPEC_FIELDS = ["description", "cron", "timezone", "ref", "active"] as const;
 
 /** A short secret would match inside ordinary words. */
 const holds = (text: string, secret: string) => (secret.length < 4 ? text === secret : text.includes(secret));

@@ -39,7 +39,7 @@ function row(health: Health, paint: Paint): string[] {
       .map((record) => markOf(outcomeOf(record), paint))
       .join("") || "-",
     duration === undefined ? "-" : formatDuration(duration),
-    next === undefined ? idle : formatLocal(next, subject?.cron.zone ?? "UTC").slice(0, -7),
+    next === undefined ? idle : formatLocal(next, subject?.cron.zone ?? "UTC", { offset: false }),
   ];
 }
 

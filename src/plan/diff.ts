@@ -11,6 +11,7 @@ import {
   type ParameterValue,
   sameValue,
   type ScheduleSpec,
+  SPEC_FIELDS,
 } from "../schedule/schedule.ts";
 import type { Match, Placed } from "./match.ts";
 import type { Create, ParameterChange, PlanContext, Update } from "./plan.ts";
@@ -79,7 +80,7 @@ function changedFields(target: ScheduleSpec, live: LiveSchedule): (keyof Schedul
     ref: sameRef(target.ref, live.ref),
     active: target.active === live.active,
   };
-  return (["description", "cron", "timezone", "ref", "active"] as const).filter((field) => !same[field]);
+  return SPEC_FIELDS.filter((field) => !same[field]);
 }
 
 function ownerDiffers({ owner, variables }: LiveSchedule, writes: boolean, { file, caller }: PlanContext): boolean {

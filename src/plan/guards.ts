@@ -1,5 +1,5 @@
 import { sameCron } from "../cron/cron.ts";
-import { hasDescriptionMark, ID_VARIABLE, readMark } from "../schedule/identity.ts";
+import { hasDescriptionMark, hasLastingMark, ID_VARIABLE, readMark } from "../schedule/identity.ts";
 import { sameRef } from "../schedule/ref.ts";
 import {
   type DeclaredSchedule,
@@ -105,7 +105,7 @@ const markerSwitch: Guard = ({ pairs, file }) =>
   pairs.flatMap(({ declared, live }) => {
     if (file.marker !== "description" || !live?.variables?.has(ID_VARIABLE) || !live.variables.has(PIPELINE_NAME))
       return [];
-    const switched = hasDescriptionMark(live.description) && !readMark(live)?.updating;
+    const switched = hasLastingMark(live.description);
     if (switched || declared.variables.has(PIPELINE_NAME) || declared.dropped.variables.has(PIPELINE_NAME)) return [];
     return error(
       `With \`marker: description\`, ${quote(declared.name)} would lose its ${PIPELINE_NAME}. Declare the variable, or drop it with \`${PIPELINE_NAME}: null\`.`,

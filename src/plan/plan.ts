@@ -98,9 +98,13 @@ export const failedPlan = (path: string, message: string): ProjectPlan => ({
   issues: [{ level: "error", message }],
 });
 
-export const hasErrors = ({ issues }: ProjectPlan): boolean => issues.some(({ level }) => level === "error");
+export const failsPlan = ({ level }: Issue): boolean => level === "error";
 
-export const isRefused = ({ issues }: ProjectPlan): boolean => issues.some(({ level }) => level !== "note");
+export const failsApply = ({ level }: Issue): boolean => level !== "note";
+
+export const hasErrors = ({ issues }: ProjectPlan): boolean => issues.some(failsPlan);
+
+export const isRefused = ({ issues }: ProjectPlan): boolean => issues.some(failsApply);
 
 export function summarize(plan: Plan): Record<Change["action"] | "unchanged" | "unmanaged", number> {
   const summary = { create: 0, update: 0, delete: 0, unchanged: 0, unmanaged: 0 };

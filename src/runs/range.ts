@@ -3,6 +3,7 @@ import { parseInstant } from "../cron/instants.ts";
 import { ticksAfter, ticksBetween, ticksUpTo } from "../cron/ticks.ts";
 import { formatLocal, formatUtc, SECOND } from "../cron/time.ts";
 import { UserError } from "../errors.ts";
+import { formatCount } from "../text/words.ts";
 
 export interface RangeOptions {
   from?: string;
@@ -54,7 +55,7 @@ export function chooseRange(
   { most, remedy, fallback }: Limits,
   now: number,
 ): TickRange {
-  const tooMany = () => new UserError(`That is more than ${most.toLocaleString("en")} ticks. ${remedy}`);
+  const tooMany = () => new UserError(`That is more than ${formatCount(most)} ticks. ${remedy}`);
   if (options.at) {
     const ticks = namedInstants(cron, options.at, now);
     if (ticks.length > most) throw tooMany();

@@ -36,6 +36,10 @@ export const withoutMark = (description: string): string => description.replace(
 
 export const hasDescriptionMark = (description: string): boolean => SUFFIX.test(description);
 
+/** The lasting mark of `marker: description`, as against the one that any schedule has while it is updated. */
+export const hasLastingMark = (description: string): boolean =>
+  hasDescriptionMark(description) && !readMark({ description, variables: undefined })?.updating;
+
 /** Both marks are always recognised, and the suffix wins. */
 export function readMark(schedule: Pick<LiveSchedule, "description" | "variables">): Mark | undefined {
   const suffix = SUFFIX.exec(schedule.description);

@@ -39,6 +39,8 @@ export interface ScheduleSpec {
   active: boolean;
 }
 
+export const SPEC_FIELDS = ["description", "cron", "timezone", "ref", "active"] as const;
+
 export interface DeclaredSchedule extends Omit<ScheduleSpec, "ref" | "active"> {
   name: string;
   /** Undefined for the project's default branch. */

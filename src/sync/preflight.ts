@@ -5,7 +5,7 @@ import { readAccess, ROLES } from "../gitlab/projects.ts";
 import { findRefs, readGrants, type Ref } from "../gitlab/refs.ts";
 import type { Change, Issue } from "../plan/plan.ts";
 import { shortRef } from "../schedule/ref.ts";
-import type { ParameterGroup, Project } from "../schedule/schedule.ts";
+import type { Project } from "../schedule/schedule.ts";
 import { listSome, quote } from "../text/words.ts";
 
 /** Running a pipeline on a protected ref takes the right to push or merge to it. What cannot be seen is let through. */
@@ -24,11 +24,6 @@ function refProblem(ref: string, found: readonly Ref[], names: string): string |
   return `The ref ${quote(ref)} of ${names} is both a branch and a tag. Write refs/heads/${ref} or refs/tags/${ref}.`;
 }
 
-const touches = (changes: readonly Change[], group: ParameterGroup) =>
-  changes.some(
-    (change) => change.action !== "delete" && change.parameters.some((parameter) => parameter.group === group),
-  );
-
 /**
  * Asks GitLab whatever would make a project's changes fail. Only with `asWriter` is the token itself judged: one that
  * plans is often not the one that applies.
@@ -40,6 +35,7 @@ export async function preflight(
   asWriter: boolean,
 ): Promise<Issue[]> {
   const writes = changes.filter((change) => change.action !== "delete");
+  const writesVariables = writes.some(({ parameters }) => parameters.some(({ group }) => group === "variables"));
   // Editing a schedule takes rights on the ref that it leaves too, though that one need not exist.
   const wanted = Map.groupBy(writes, ({ target }) => target.ref);
   const left = asWriter
@@ -58,10 +54,7 @@ export async function preflight(
     ),
   ]);
   const { role, variablesRole = 0 } = access;
-  const errors = [
-    oldServer,
-    touches(changes, "variables") && variablesRole === ROLES.no_one_allowed && VARIABLES_FORBIDDEN,
-  ];
+  const errors = [oldServer, writesVariables && variablesRole === ROLES.no_one_allowed && VARIABLES_FORBIDDEN];
   for (const { ref, found } of refs) {
     const users = wanted.get(ref);
     if (users && found)
@@ -83,7 +76,7 @@ export async function preflight(
       errors.push("GITLAB_TOKEN is read-only (`read_api`). Applying needs a token with the `api` scope.");
     if (await lacks(ROLES.developer))
       errors.push("The token's user is below Developer here and cannot change schedules. Use a Maintainer's token.");
-    if (touches(changes, "variables") && (await lacks(variablesRole))) errors.push(VARIABLES_FORBIDDEN);
+    if (writesVariables && (await lacks(variablesRole))) errors.push(VARIABLES_FORBIDDEN);
     for (const ref of refs.flatMap(({ found }) => found ?? [])) {
       if (await mayRunOn(gitlab, project, ref, role)) continue;
       const right = ref.kind === "branch" ? "push or merge to" : "create";

@@ -1,6 +1,12 @@
 import type { ScheduleFields } from "../gitlab/schedule-writes.ts";
 import type { Create, ParameterChange, Update } from "../plan/plan.ts";
-import { hasDescriptionMark, ID_VARIABLE, readMark, updatingDescription } from "../schedule/identity.ts";
+import {
+  hasDescriptionMark,
+  hasLastingMark,
+  ID_VARIABLE,
+  readMark,
+  updatingDescription,
+} from "../schedule/identity.ts";
 import type { ParameterValue, ScheduleSpec } from "../schedule/schedule.ts";
 
 export type Write =
@@ -55,8 +61,8 @@ export function createSteps(change: Create): { first: ScheduleSpec & ScheduleFie
 /** After a switch to `marker: description`. A project that forbids variables forbids deleting one too. */
 function oldMarkSteps({ live, target }: Update): Step[] {
   const before = live.variables?.get(ID_VARIABLE);
-  const switching = hasDescriptionMark(target.description) && !readMark({ ...target, variables: undefined })?.updating;
-  if (!before || !switching || (hasDescriptionMark(live.description) && !readMark(live)?.updating)) return [];
+  const switching = hasLastingMark(target.description) && !hasLastingMark(live.description);
+  if (!before || !switching) return [];
   return [{ ...variableStep({ key: ID_VARIABLE, before, after: undefined }), optional: true }];
 }
 

@@ -40,7 +40,13 @@ export type YamlNode = YamlScalar | YamlList | YamlMap;
 
 export type YamlPath = readonly PropertyKey[];
 
-export const positionOf = (node: YamlNode): Position => node.source.positionAt(node.offset);
+export const positionOf = (node: Located): Position => node.source.positionAt(node.offset);
+
+/** `file:line` */
+export function placeOf(node: Located): string {
+  const { file, line } = positionOf(node);
+  return `${file}:${line}`;
+}
 
 export function childOf(node: YamlNode | undefined, key: PropertyKey): YamlNode | undefined {
   if (node?.kind === "map") return node.entries.get(String(key))?.value;

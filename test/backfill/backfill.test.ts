@@ -1,8 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { REFUSALS, replies } from "../sandbox/index.ts";
-import { scene, startedTicks } from "../support/scene.ts";
+import { etlFile, scene, startedTicks } from "../support/scene.ts";
 
-const file = (settings = {}, top = {}) => ({ ...top, schedules: { etl: { cron: "0 2 * * *", ...settings } } });
 const tick = (day) => `2024-01-0${day}T02:00:00Z`;
 const ticks = (...days) => days.map(tick);
 const THREE = "backfill etl --from 2024-01-01 --to 2024-01-03 --yes";
@@ -23,7 +22,7 @@ const failing = (day, status) => ({
 test("a pipeline gets the schedule's ref and values, its tick, and a name", async () => {
   const variables = { A: { value: "1", type: "file" }, E: { env: "KEY" }, K: { keep: true } };
   await using s = await scene(
-    file(
+    etlFile(
       {
         description: "Load",
         ref: "develop",
@@ -70,7 +69,7 @@ test.each([
   [" --reprocess all --stale-before 2024-01-20", [2, 3, 4, 5]],
   [" --dry-run", []],
 ])("with earlier runs,%s starts the days %j", async (flags, days) => {
-  await using s = await scene(file({ renamed_from: "old" }));
+  await using s = await scene(etlFile({ renamed_from: "old" }));
   await s.applied();
   s.project.addPipeline({ schedule: s.project.schedules[0], createdAt: "2024-01-04T02:58:00Z" });
   earlier(s.project, 1, "success", "old");
@@ -82,7 +81,7 @@ test.each([
 });
 
 test("a running tick is followed, not doubled, and a due one is left to the schedule", async () => {
-  await using s = await scene(file(), { now: "2024-01-03T02:20:00Z" });
+  await using s = await scene(etlFile(), { now: "2024-01-03T02:20:00Z" });
   await s.applied();
   const running = s.project.addPipeline({
     schedule: s.project.schedules[0],
@@ -107,22 +106,22 @@ test.each([
   ["etl --from 2024-01-01 --var SCHEDSYNC_ID=x", "set by schedsync"],
   ["etl", "--from"],
 ])("backfill %s starts nothing", async (words, message) => {
-  await using s = await scene(file());
+  await using s = await scene(etlFile());
   const { code, stderr } = await s.run(`backfill ${words} --yes`);
   expect([code, stderr, s.gitlab.writes()]).toEqual([1, expect.stringContaining(message), []]);
 });
 
 test.each([
-  [file({ variables: { K: { keep: true } } }), "half-configured"],
-  [file({ variables: { K: { env: "NOPE" } } }), "NOPE"],
-  [file({}, { marker: "description" }), "date_input"],
+  [etlFile({ variables: { K: { keep: true } } }), "half-configured"],
+  [etlFile({ variables: { K: { env: "NOPE" } } }), "NOPE"],
+  [etlFile({}, { marker: "description" }), "date_input"],
 ])("a schedule that lacks something starts nothing (%#)", async (contents, message) => {
   await using s = await scene(contents);
   expect([(await s.run(THREE)).stderr, s.gitlab.writes()]).toEqual([expect.stringContaining(message), []]);
 });
 
 test("--at names instants, on the cron or off it, once each", async () => {
-  await using s = await scene(file());
+  await using s = await scene(etlFile());
   const command = `backfill etl --at ${tick(2)} --at 2024-01-01T13:15:00+01:00 --at ${tick(2)} --yes`;
   await s.run(command);
   await s.run(command);
@@ -130,7 +129,7 @@ test("--at names instants, on the cron or off it, once each", async () => {
 });
 
 test("the preview shows local and UTC times, clock changes, and a summary when long", async () => {
-  await using s = await scene(file({ cron: "30 2 * * *", timezone: "Europe/Berlin" }));
+  await using s = await scene(etlFile({ cron: "30 2 * * *", timezone: "Europe/Berlin" }));
   const { code, stdout } = await s.run("backfill etl --from 2024-01-01 --to 2024-12-31");
   expect([code, s.gitlab.writes()]).toEqual([1, []]);
   expect(stdout).toMatch(
@@ -139,14 +138,14 @@ test("the preview shows local and UTC times, clock changes, and a summary when l
 });
 
 test("ticks that got a run while the question was open are not started", async () => {
-  await using s = await scene(file());
+  await using s = await scene(etlFile());
   const answer = () => (earlier(s.project, 2, "success"), "y");
   expect([(await s.run(THREE.replace(" --yes", ""), { answer })).code, s.gitlab.writes()]).toEqual([1, []]);
 });
 
 describe("starting", () => {
   test("a lost reply is looked for, even when the tick had an earlier run", async () => {
-    await using s = await scene(file());
+    await using s = await scene(etlFile());
     earlier(s.project, 2, "failed");
     s.gitlab.fault({ match: START, nth: 2, when: "after", reset: true });
     expect((await s.run(THREE)).code).toBe(0);
@@ -156,7 +155,7 @@ describe("starting", () => {
   });
 
   test("one that cannot be found is unknown, and not sent again", async () => {
-    await using s = await scene(file());
+    await using s = await scene(etlFile());
     s.gitlab.fault({ match: START, nth: 2, reply: replies.badGateway });
     const result = await s.run(`${THREE} --format json`);
     expect([result.code, result.json().runs.map(({ status }) => status)]).toEqual([
@@ -166,7 +165,7 @@ describe("starting", () => {
   });
 
   test("after kill -9 before the naming, the next run knows the pipeline and names it", async () => {
-    await using s = await scene(file(), { project: { workflowName: "$PIPELINE_NAME" } });
+    await using s = await scene(etlFile(), { project: { workflowName: "$PIPELINE_NAME" } });
     const { child, result } = s.directory.start(THREE);
     s.gitlab.fault({ match: START, nth: 2, when: "after", run: () => (child.kill("SIGKILL"), result) });
     await result;
@@ -179,7 +178,7 @@ describe("starting", () => {
   test.each([{ pipelineLimit: { count: 1, windowMs: 5000 } }, { activeJobsLimit: 1 }])(
     "it backs off at %j",
     async (limit) => {
-      await using s = await scene(file(), { ...limit, project: { outcome: () => ({ runningMs: 60 }) } });
+      await using s = await scene(etlFile(), { ...limit, project: { outcome: () => ({ runningMs: 60 }) } });
       const { code, stderr } = await s.run(THREE);
       expect([code, startedTicks(s.project)]).toEqual([0, ticks(1, 2, 3)]);
       expect(stderr).toMatch(/Trying again in 1s[^]*Trying again in 2s/);
@@ -187,7 +186,7 @@ describe("starting", () => {
   );
 
   test("--rate spaces the starts", async () => {
-    await using s = await scene(file());
+    await using s = await scene(etlFile());
     await s.run(`${THREE} --rate 20 --no-wait`);
     const [first, , third] = s.project.pipelines;
     expect(third.createdAt - first.createdAt).toBeGreaterThanOrEqual(6000);
@@ -198,13 +197,13 @@ describe("starting", () => {
     [{ refusal: REFUSALS.emptyPipeline }, "schedsync validate"],
     [{ protectedBranches: { main: { push: "no_one", merge: "no_one" } } }, "push or merge"],
   ])("the refusal %j stops at the first tick", async (project, fix) => {
-    await using s = await scene(file(), { project });
+    await using s = await scene(etlFile(), { project });
     const { code, stderr } = await s.run(THREE);
     expect([code, stderr, s.gitlab.writes().length]).toEqual([1, expect.stringContaining(fix), 1]);
   });
 
   test("no more than --max-active run at once", async () => {
-    await using s = await scene(file(), { project: { outcome: () => ({ runningMs: 40 }) } });
+    await using s = await scene(etlFile(), { project: { outcome: () => ({ runningMs: 40 }) } });
     let most = 0;
     s.gitlab.afterRequest = () =>
       (most = Math.max(most, s.project.pipelines.filter(({ status }) => status !== "success").length));
@@ -214,7 +213,7 @@ describe("starting", () => {
 });
 
 describe("with inputs only", () => {
-  const contents = file({ date_input: "day" }, { marker: "description" });
+  const contents = etlFile({ date_input: "day" }, { marker: "description" });
 
   test("no variable is sent", async () => {
     await using s = await scene(contents, { project: { variablesRole: "no_one_allowed" } });
@@ -244,7 +243,7 @@ describe("following", () => {
     ["canceled", "workflow:auto_cancel"],
     ["manual", "blocked"],
   ])("a run that ends %s is listed with its link", async (status, words) => {
-    await using s = await scene(file(), { project: failing(2, status) });
+    await using s = await scene(etlFile(), { project: failing(2, status) });
     const result = await s.run(THREE);
     expect([result.code, printed(result)]).toEqual([1, THREE]);
     expect(result.stdout).toMatch(
@@ -254,7 +253,7 @@ describe("following", () => {
   });
 
   test("an outage does not end it", async () => {
-    await using s = await scene(file());
+    await using s = await scene(etlFile());
     s.gitlab.fault({
       match: ({ line }) => line.startsWith("GET") && s.project.pipelines.length === 3,
       times: 12,
@@ -265,7 +264,7 @@ describe("following", () => {
   });
 
   test("--depends-on-past stops at the first that does not succeed, then and later", async () => {
-    await using s = await scene(file(), { project: failing(2, "failed") });
+    await using s = await scene(etlFile(), { project: failing(2, "failed") });
     const codes = [
       (await s.run(`${THREE} --depends-on-past`)).code,
       (await s.run(`${THREE} --depends-on-past --reprocess none`)).code,
@@ -274,7 +273,7 @@ describe("following", () => {
   });
 
   test("Ctrl-C in a rerun prints the command that resumes it", async () => {
-    await using s = await scene(file());
+    await using s = await scene(etlFile());
     for (const day of [1, 2, 3]) earlier(s.project, day, "success");
     s.gitlab.fault({ match: START, nth: 2, run: s.interrupt });
     const result = await s.run(`${THREE} --reprocess all`);
@@ -283,14 +282,14 @@ describe("following", () => {
   });
 
   test("the printed command quotes values and leaves secrets to the shell", async () => {
-    await using s = await scene(file(), { project: failing(1, "failed") });
+    await using s = await scene(etlFile(), { project: failing(1, "failed") });
     const result = await s.run([...THREE.split(" "), "--var", "NOTE=it's $HOME", "--var", "API_TOKEN=hunter2"]);
     expect(printed(result)).toBe(`${THREE} --var 'NOTE=it'\\''s $HOME' --var API_TOKEN="\${API_TOKEN:?}"`);
   });
 });
 
 test("a year that is done, among other API pipelines, takes at most 15 requests", async () => {
-  await using s = await scene(file());
+  await using s = await scene(etlFile());
   await s.applied();
   s.gitlab.runWorker({ from: "2023-01-01T00:00:00Z", to: "2023-07-01T00:00:00Z" });
   for (let day = 181; day < 365; day++) {

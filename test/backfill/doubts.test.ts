@@ -1,15 +1,14 @@
 import { describe, expect, test } from "@jest/globals";
 import { replies } from "../sandbox/index.ts";
-import { scene } from "../support/scene.ts";
+import { etlFile, scene } from "../support/scene.ts";
 
-const file = (settings = {}, top = {}) => ({ ...top, schedules: { etl: { cron: "0 2 * * *", ...settings } } });
 const ONE = "backfill etl --from 2024-01-01 --to 2024-01-01 --yes";
 const REMOTE = "include: https://example.com/ci.yml\n";
 
 test.each([{}, { ".gitlab-ci.yml": REMOTE }])(
   "a pipeline that an unseen workflow:name may have named is not doubled (%j)",
   async (files) => {
-    await using s = await scene(file({ date_input: "day" }, { marker: "description" }), {
+    await using s = await scene(etlFile({ date_input: "day" }, { marker: "description" }), {
       files,
       project: { workflowName: "Nightly" },
     });
@@ -23,14 +22,14 @@ test.each([{}, { ".gitlab-ci.yml": REMOTE }])(
 );
 
 test("jobs that may differ from the schedule's are named", async () => {
-  await using s = await scene(file(), {
+  await using s = await scene(etlFile(), {
     files: { ".gitlab-ci.yml": `${REMOTE}load: { script: x, only: [schedules] }\n` },
   });
   expect((await s.run(`${ONE} --dry-run`)).stderr).toContain("may differ in load");
 });
 
 describe("a backfill from before the file had a scope or environments", () => {
-  const now = file({ renamed_from: "old" }, { scope: "team", environments: { production: {} } });
+  const now = etlFile({ renamed_from: "old" }, { scope: "team", environments: { production: {} } });
   const command = `${ONE} --env production`;
 
   test.each(["etl", "team/etl", "etl@production", "old"])(
@@ -60,18 +59,18 @@ describe("a backfill from before the file had a scope or environments", () => {
 });
 
 test("a proxy's 404 is an outage, not a deleted pipeline", async () => {
-  await using s = await scene(file());
+  await using s = await scene(etlFile());
   s.gitlab.fault({ match: /^GET .*\/pipelines\/\d+$/, reply: replies.notFoundPage });
   expect((await s.run(ONE)).code).toBe(0);
 });
 
 test("an archived project is named as the cause", async () => {
-  await using s = await scene(file(), { project: { archived: true } });
+  await using s = await scene(etlFile(), { project: { archived: true } });
   expect([(await s.run(ONE)).stderr, s.gitlab.writes()]).toEqual([expect.stringContaining("is archived"), []]);
 });
 
 test("a tick stays due after a failed play, while the schedule has yet to start it", async () => {
-  await using s = await scene(file({ cron: "7 2 * * *" }), { now: "2024-01-01T02:30:00Z" });
+  await using s = await scene(etlFile({ cron: "7 2 * * *" }), { now: "2024-01-01T02:30:00Z" });
   await s.applied();
   const [schedule] = s.project.schedules;
   schedule.nextRunAt = Date.parse("2024-01-01T03:00:00Z");
@@ -80,7 +79,7 @@ test("a tick stays due after a failed play, while the schedule has yet to start 
 });
 
 test("a success outranks an older run that is blocked", async () => {
-  await using s = await scene(file());
+  await using s = await scene(etlFile());
   for (const status of ["manual", "success"])
     s.project.addPipeline({ name: "backfill etl 2024-01-01T02:00:00Z", status });
   expect([(await s.run(ONE)).code, s.gitlab.writes()]).toEqual([0, []]);

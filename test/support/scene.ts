@@ -10,11 +10,9 @@ import { workspace } from "./cli.ts";
 function hastyClock(start) {
   let offset = start === undefined ? 0 : Date.parse(start) - Date.now();
   const clock = {
-    slept: [] as number[],
     now: () => Date.now() + offset,
     async sleep(milliseconds) {
       const until = clock.now() + milliseconds;
-      clock.slept.push(milliseconds);
       await setTimeout(2);
       offset += Math.max(0, until - clock.now());
     },
@@ -90,6 +88,12 @@ export async function scene(file, { project: seed = {}, files = {}, now, ...sett
     },
   };
 }
+
+/** A file with the one schedule `etl`, daily at 02:00. */
+export const etlFile = (settings = {}, top = {}) => ({
+  ...top,
+  schedules: { etl: { cron: "0 2 * * *", ...settings } },
+});
 
 /** What a schedule does, without what GitLab keeps about it. */
 export const settingsOf = ({ description, cron, timezone, ref, active, variables, inputs }) => ({

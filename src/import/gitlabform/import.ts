@@ -85,11 +85,14 @@ export function importGitLabForm(text: string, file: string, project: string | u
 
   const prints = new Map(byPath.entries().map(([path, own]) => [path, new Set(own.map(fingerprint))]));
   const all = [...byPath.values()].flat();
-  const drafts = all.filter((draft) => exceptionsTo(draft, prints).length === 0);
-  const partial = all.filter((draft) => exceptionsTo(draft, prints).length > 0);
-  for (const draft of partial) {
+  const drafts: Draft[] = [];
+  const partial: Draft[] = [];
+  for (const draft of all) {
+    const exceptions = exceptionsTo(draft, prints);
+    (exceptions.length === 0 ? drafts : partial).push(draft);
+    if (exceptions.length === 0) continue;
     report.leftOut.add(
-      `Left out ${quote(draft.description)} for ${draft.project}: it differs in ${listSome(exceptionsTo(draft, prints))}, and a pattern cannot leave projects out. It is under \`templates\`: extend it for the other projects, or use \`import --group\`.`,
+      `Left out ${quote(draft.description)} for ${draft.project}: it differs in ${listSome(exceptions)}, and a pattern cannot leave projects out. It is under \`templates\`: extend it for the other projects, or use \`import --group\`.`,
     );
   }
   if (all.length === 0)

@@ -1,10 +1,5 @@
 import type { Finding } from "../../errors.ts";
-import { positionOf, type YamlEntry, type YamlNode } from "../../yaml/node.ts";
-
-function place(node: YamlNode): string {
-  const { file, line } = positionOf(node);
-  return `${file}:${line}`;
-}
+import { placeOf, positionOf, type YamlEntry, type YamlNode } from "../../yaml/node.ts";
 
 /** What is found in a GitLabForm file, each once: an inherited setting is read again for every project. */
 export class Report {
@@ -17,11 +12,11 @@ export class Report {
   }
 
   leaveOut(node: YamlNode, message: string): undefined {
-    this.leftOut.add(`${place(node)}: left out ${message}`);
+    this.leftOut.add(`${placeOf(node)}: left out ${message}`);
   }
 
   note(node: YamlNode, message: string): undefined {
-    this.notes.add(`${place(node)}: ${message}`);
+    this.notes.add(`${placeOf(node)}: ${message}`);
   }
 
   /** The entries of what must be a map or nothing. */

@@ -1,4 +1,4 @@
-import { belongsTo, type FileIdentity, hasDescriptionMark, type Mark } from "../../schedule/identity.ts";
+import { belongsTo, type FileIdentity, hasLastingMark, type Mark } from "../../schedule/identity.ts";
 import { createNamer, isName, slug } from "../names.ts";
 import type { Candidate } from "./candidates.ts";
 
@@ -44,6 +44,6 @@ export function chooseIdentity(candidates: readonly Candidate[], { group, enviro
     const freshScope = createNamer(candidates.flatMap(({ mark }) => mark?.scope ?? []));
     return fileOf({ scope: freshScope(slug(group ?? "") || "imported"), environment });
   }
-  const inDescription = ownedBy(file).some(({ live, mark }) => hasDescriptionMark(live.description) && !mark?.updating);
+  const inDescription = ownedBy(file).some(({ live }) => hasLastingMark(live.description));
   return inDescription ? { ...file, marker: "description" } : file;
 }

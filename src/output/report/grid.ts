@@ -1,3 +1,4 @@
+import { formatCount } from "../../text/words.ts";
 import { dayCell } from "./cell.ts";
 import { type Html, html } from "./html.ts";
 import { filterable, flag, timing } from "./parts.ts";
@@ -42,7 +43,7 @@ const legend = (counts: Tally): Html[] =>
     ([state, count]) =>
       html`<li>
         <span class="mark ${state}" aria-hidden="true">${stateSymbol(state)}</span>
-        ${count.toLocaleString("en")} ${state}
+        ${formatCount(count)} ${state}
       </li>`,
   );
 

@@ -1,5 +1,5 @@
 import { formatUtc } from "../../cron/time.ts";
-import { plural } from "../../text/words.ts";
+import { formatCount, plural } from "../../text/words.ts";
 import { assets } from "./assets.ts";
 import { detailsSection } from "./details.ts";
 import { gridSection } from "./grid.ts";
@@ -17,7 +17,7 @@ function titleOf({ projects, environment }: ReportView): string {
 const statistic = (name: string, value: string | number = 0): Html =>
   html`<div>
     <dt>${name}</dt>
-    <dd>${value.toLocaleString("en")}</dd>
+    <dd>${typeof value === "number" ? formatCount(value) : value}</dd>
   </div>`;
 
 function body(view: ReportView): Html {
