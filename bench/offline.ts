@@ -45,6 +45,8 @@ export async function* refusals() {
   const files = {
     "an alias bomb": aliasBomb(),
     "11 MiB": `schedules: {}\n${"# padding\n".repeat(1_150_000)}`,
+    "690,000 levels of nesting": `schedules: ${"[".repeat(690_000)}`,
+    "4 million values": `schedules: [${"a,".repeat(4_000_000)}]`,
     "60,000 schedules": schedulesFile(60_000),
     "a matrix of 2 million": JSON.stringify({ schedules: { "${{ a }}": { cron: "@daily", matrix } } }),
   };

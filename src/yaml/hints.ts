@@ -15,7 +15,6 @@ export function quoteHint(line: string): string | undefined {
 /** The cause of a syntax error, where its line shows it. */
 export function lineHint(error: YAMLError, line: string): string | undefined {
   if (NO_BREAK_SPACE.test(line)) return NO_BREAK_HINT;
-  if (error.code === "RESOURCE_EXHAUSTION") return "This is nested too deeply. Flatten it.";
   if (line.startsWith("```")) return "This is a Markdown code fence, not YAML. Remove the line.";
   if (error.code === "TAB_AS_INDENT" || /^ *\t/.test(line))
     return "YAML does not allow tabs as indentation. Use spaces.";

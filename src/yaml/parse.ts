@@ -1,9 +1,9 @@
 import * as yaml from "yaml";
 import { FileError, type Finding } from "../errors.ts";
 import { quote } from "../text/words.ts";
-import { isTooDense } from "./density.ts";
 import { lineHint, NO_BREAK_HINT, NO_BREAK_SPACE, parserMessage, quoteHint } from "./hints.ts";
 import type { YamlEntry, YamlMap, YamlNode, YamlScalar, YamlSource } from "./node.ts";
+import { MAX_DEPTH, MAX_SYNTAX_ERRORS, parseDocuments, TOO_DEEP } from "./syntax.ts";
 
 export interface YamlOptions {
   /** GitLab reads CI files as YAML 1.1, where `yes` is true and the last of two equal keys wins. */
@@ -19,7 +19,6 @@ export interface ParsedYaml {
 
 /** How much aliases may add to a file, with 64 characters of text counting as one more value. */
 const MAX_ALIASED_VALUES = 1_000_000;
-const MAX_DEPTH = 100;
 const STRAY_SPACE = new RegExp(
   `^${NO_BREAK_SPACE.source}|${NO_BREAK_SPACE.source}$|^[\\w-]+:${NO_BREAK_SPACE.source}|^-${NO_BREAK_SPACE.source}`,
 );
@@ -53,7 +52,7 @@ class TreeBuilder {
     if (!yaml.isNode(node))
       return { kind: "scalar", value: null, text: "", plain: true, source: this.#source, offset: near };
     const offset = node.range?.[0] ?? near;
-    if (depth > MAX_DEPTH) this.#fail(offset, `This is nested more than ${MAX_DEPTH} levels deep. Flatten it.`);
+    if (depth > MAX_DEPTH) this.#fail(offset, TOO_DEEP);
     if (yaml.isAlias(node)) return this.#alias(node.source, offset);
     const before = this.#size++;
     if (node.anchor) this.#anchors.set(node.anchor, "open");
@@ -155,16 +154,13 @@ export function parseYaml(text: string, file: string, { dialect = "strict" }: Ya
   };
   const strict = dialect === "strict";
   const builder = new TreeBuilder(source, text, strict);
-  if (isTooDense(text))
-    throw new FileError([
-      builder.finding(0, "This file is past the limit of about a million values, or nested too deeply. Split it."),
-    ]);
-  const options = { lineCounter, uniqueKeys: false, merge: false, prettyErrors: false };
-  const parsed = yaml.parseAllDocuments(text, { ...options, schema: strict ? "core" : "yaml-1.1" });
+  const parsed = parseDocuments(text, strict ? "core" : "yaml-1.1", lineCounter, (offset, message) => {
+    throw new FileError([builder.finding(offset, message)]);
+  });
 
   // One slip makes several errors, on its line and below; the first says the most.
   const syntax = parsed
-    .flatMap((document) => document.errors.slice(0, 50))
+    .flatMap((document) => document.errors.slice(0, MAX_SYNTAX_ERRORS))
     .flatMap((error, index) => {
       const message = lineHint(error, builder.lineAt(error.pos[0])) ?? (index === 0 && parserMessage(error));
       return message ? builder.finding(error.pos[0], message) : [];

@@ -168,9 +168,28 @@ describe("limits", () => {
   test.each([
     ["values", `[${"a,".repeat(2_000_000)}]`],
     ["brackets", "[".repeat(2_000_000)],
+    ["anchors", "&a ".repeat(2_100_000)],
   ])("millions of %s are not parsed", (_, value) => {
     expect(errorsOf(`schedules: {}\nx-a: ${value}`)).toEqual([expect.stringContaining("past the limit")]);
   });
+
+  test.each(["[", "{a: ", "- ", "? "])("nesting by %j is refused where it passes the limit", (unit) => {
+    const [error, ...rest] = errorsOf(`schedules: {}\nx-a:\n  ${unit.repeat(400_000)}a`);
+    expect([error, rest]).toEqual([expect.stringContaining("past the limit of 100 levels"), []]);
+    expect(Number(/3:(\d+)/.exec(error)[1])).toBeLessThan(110 * unit.length);
+  });
+
+  test("nesting up to the limit is read", () => {
+    const nested = (depth) => errorsOf(`schedules: {}\nx-a: ${"[".repeat(depth)}a${"]".repeat(depth)}`);
+    expect([nested(99), nested(100)]).toEqual([[], [expect.stringContaining("100 levels")]]);
+  });
+
+  test.each(["", "schedules: {}\n", "schedules: {}\n...\n"])(
+    "a flood of stray brackets after %j is one error",
+    (start) => {
+      expect(errorsOf(`${start}${"]".repeat(1_000_000)}`)).toEqual([expect.stringContaining("not valid YAML")]);
+    },
+  );
 
   test("errors stop at 200, and say so", () => {
     const errors = errorsOf(
