@@ -4,7 +4,6 @@ import type { Config } from "../config/config.ts";
 import { repositoryRoot } from "../config/find.ts";
 import { isPattern, isProjectId, samePath } from "../config/project-paths.ts";
 import type { Checkout } from "../jobs/pipeline.ts";
-import { readOriginHead } from "./origin.ts";
 import { knownProjects } from "./select.ts";
 import type { Session } from "./session.ts";
 
@@ -35,8 +34,8 @@ export function isLocalProject(session: Session, config: Config, path: string): 
   return local === undefined ? !config.listsProjects : samePath(local, path);
 }
 
-export const localDefaultBranch = ({ env, origin, cwd }: Session): string | undefined =>
-  env("CI_DEFAULT_BRANCH") ?? (origin && readOriginHead(cwd));
+export const localDefaultBranch = (session: Session): string | undefined =>
+  session.env("CI_DEFAULT_BRANCH") ?? session.originHead;
 
 export function checkoutOf(config: Config, project: string | undefined, defaultBranch: string | undefined): Checkout {
   const scheduleVariables = new Set(config.schedules.flatMap(({ variables }) => [...variables.keys()]));

@@ -61,7 +61,7 @@ export async function converge(
     if (declined) return declined;
     // The question may have been open for hours, and a create from a stale plan would be a duplicate.
     const fresh = yes ? planned : await makePlan(session, { ...request, asWriter: true });
-    if (JSON.stringify(planJson(fresh.plan, view)) !== JSON.stringify(planJson(plan, view))) {
+    if (fresh !== planned && JSON.stringify(planJson(fresh.plan, view)) !== JSON.stringify(planJson(plan, view))) {
       throw new UserError(
         "GitLab's schedules changed while the question was open, so nothing was done. Run the command again.",
       );

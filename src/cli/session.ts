@@ -3,7 +3,7 @@ import { UserError } from "../errors.ts";
 import type { Terminal } from "../output/terminal.ts";
 import { Secret } from "../schedule/secret.ts";
 import type { Environment } from "./environment.ts";
-import { type Origin, projectOn, readOrigin } from "./origin.ts";
+import { type Origin, projectOn, readOrigin, readOriginHead } from "./origin.ts";
 import type { CommonOptions } from "./program.ts";
 
 export const INTERRUPTED = 130;
@@ -40,6 +40,7 @@ export class Session {
   /** Until a command sets this, Ctrl-C ends the process at once. */
   writing = false;
   #origin: { found: Origin | undefined } | undefined;
+  #originHead: { found: string | undefined } | undefined;
 
   constructor({ terminal, options, env, cwd, clock, stop }: Surroundings) {
     this.terminal = terminal;
@@ -57,6 +58,10 @@ export class Session {
 
   get origin(): Origin | undefined {
     return (this.#origin ??= { found: readOrigin(this.cwd) }).found;
+  }
+
+  get originHead(): string | undefined {
+    return (this.#originHead ??= { found: this.origin && readOriginHead(this.cwd) }).found;
   }
 
   server(): string | undefined {

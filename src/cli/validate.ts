@@ -36,7 +36,6 @@ async function checkAgainstCi(
   ]);
   const ci = loadCheckoutConfig(checkoutRoot(session), path);
   const everySchedule = all.flatMap(({ schedules }) => schedules);
-  const defaultBranch = localDefaultBranch(session);
 
   const results = configs.map((config): CheckResult => {
     const local = localProject(session, config);
@@ -49,7 +48,7 @@ async function checkAgainstCi(
           ]
         : [];
     if (!ci || (others > 0 && schedules.length === 0)) return { findings: [], notes };
-    const checkout = checkoutOf({ ...config, schedules: everySchedule }, local, defaultBranch);
+    const checkout = checkoutOf({ ...config, schedules: everySchedule }, local, localDefaultBranch(session));
     const result = checkSchedules(ci, schedules, checkout, everySchedule);
     return { ...result, notes: [...notes, ...result.notes] };
   });

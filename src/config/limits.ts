@@ -7,10 +7,11 @@ export const tooManySchedules = (count: number): string =>
 
 function countInBraces(text: string): number {
   const start = /(?:^|[{,]\s*)"?schedules"?: *\{/m.exec(text);
-  let [depth, entries] = [1, start ? 1 : 0];
-  for (const [mark] of start
-    ? text.slice(start.index + start[0].length).matchAll(/"[^"\n]*"|'[^'\n]*'|#.*|[[\]{}]|,(?!\s*\})/g)
-    : []) {
+  if (!start) return 0;
+  let [depth, entries] = [1, 1];
+  for (const [mark] of text
+    .slice(start.index + start[0].length)
+    .matchAll(/"[^"\n]*"|'[^'\n]*'|#.*|[[\]{}]|,(?!\s*\})/g)) {
     if (mark === "[" || mark === "{") depth++;
     else if ((mark === "]" || mark === "}") && --depth === 0) break;
     else if (mark === "," && depth === 1) entries++;

@@ -93,3 +93,5 @@ export function* ticksBetween(cron: Cron, from: number, to: number): Generator<n
 }
 
 export const nextTick = (cron: Cron, after: number): number | undefined => ticksAfter(cron, after).next().value;
+
+export const latestTick = (cron: Cron, upTo: number): number | undefined => ticksUpTo(cron, upTo).next().value;

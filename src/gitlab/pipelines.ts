@@ -62,6 +62,16 @@ export async function listPipelines(
   return listed.filter(({ createdAt }) => createdAt >= since);
 }
 
+/** A schedule's pipelines, up to the first page that is all older than `since`. */
+function pageSchedule(gitlab: GitLab, project: number, schedule: number, since: number, dates?: object) {
+  const filter: object = { sort: "desc", ...dates };
+  return gitlab.pages(
+    pipeline,
+    (rest, page) => rest.schedules.allTriggeredPipelines(project, schedule, { ...filter, ...page }),
+    (page) => reachesBefore(page, since),
+  );
+}
+
 /** The pipelines that GitLab links to a schedule: its own runs and its plays. */
 export async function listScheduledPipelines(
   gitlab: GitLab,
@@ -70,12 +80,10 @@ export async function listScheduledPipelines(
   since: number,
   until?: number,
 ): Promise<Pipeline[]> {
-  const filter: object = { sort: "desc", createdAfter: iso(since), createdBefore: iso(until) };
-  const listed = await gitlab.pages(
-    pipeline,
-    (rest, page) => rest.schedules.allTriggeredPipelines(id, schedule, { ...filter, ...page }),
-    (page) => reachesBefore(page, since),
-  );
+  const listed = await pageSchedule(gitlab, id, schedule, since, {
+    createdAfter: iso(since),
+    createdBefore: iso(until),
+  });
   return listed.filter(({ createdAt }) => createdAt >= since).map((found) => ({ ...found, source: "schedule" }));
 }
 
@@ -124,11 +132,6 @@ export async function listRecentScheduledPipelines(
   { id }: Project,
   schedule: number,
 ): Promise<Pipeline[]> {
-  const order: object = { sort: "desc" };
-  const listed = await gitlab.pages(
-    pipeline,
-    (rest, page) => rest.schedules.allTriggeredPipelines(id, schedule, { ...order, ...page }),
-    (page) => reachesBefore(page, Infinity),
-  );
+  const listed = await pageSchedule(gitlab, id, schedule, Infinity);
   return listed.sort((a, b) => b.id - a.id).slice(0, 100);
 }

@@ -63,6 +63,10 @@ export async function findRefs(gitlab: GitLab, project: Project, ref: string): P
   )?.flat();
 }
 
+/** For commands that only read: `apply` must look again after its question. */
+export const findRefsOnce = (gitlab: GitLab, project: Project, ref: string): Promise<Ref[] | undefined> =>
+  gitlab.once(`ref ${project.id} ${ref}`, () => findRefs(gitlab, project, ref));
+
 /** Undefined if the rules may not be read, or are set on a group. A server that has no such list grants nothing by it. */
 export async function readGrants(gitlab: GitLab, { id }: Project, { kind, name }: Ref): Promise<Grant[] | undefined> {
   const rules = await gitlab.once(`protected ${kind} ${id}`, () =>

@@ -1,4 +1,4 @@
-import { nextTick, ticksUpTo } from "../cron/ticks.ts";
+import { latestTick, nextTick } from "../cron/ticks.ts";
 import { HOUR, MINUTE, SECOND } from "../cron/time.ts";
 import { followsFile, LATEST_START, type TickRecord } from "../runs/credit.ts";
 import type { Subject } from "../runs/subject.ts";
@@ -29,7 +29,7 @@ function pickedUpTick(
   { updatedAt, createdAt, nextRunAt }: LiveSchedule,
   usual: number,
 ): number | undefined {
-  const tick: number | undefined = ticksUpTo(cron, updatedAt).next().value;
+  const tick = latestTick(cron, updatedAt);
   const next = nextTick(cron, updatedAt);
   if (tick === undefined || next === undefined || nextRunAt === undefined || tick < createdAt || nextRunAt < next)
     return undefined;

@@ -3,7 +3,7 @@ import { DAY } from "../cron/time.ts";
 import type { GitLab } from "../gitlab/client.ts";
 import { readDurations } from "../gitlab/pipeline-details.ts";
 import { listRecentScheduledPipelines } from "../gitlab/pipelines.ts";
-import { findRefs } from "../gitlab/refs.ts";
+import { findRefsOnce } from "../gitlab/refs.ts";
 import type { PlanContext } from "../plan/plan.ts";
 import { createCreditor, recordTicks, type TickRecord } from "../runs/credit.ts";
 import { type Backfills, backfillRuns, readBackfillsFrom, readScheduledRuns, scheduledRun } from "../runs/read.ts";
@@ -52,9 +52,7 @@ function recentStart({ cron }: Subject, now: number): number {
 
 /** The default branch is there by definition, and a token that may not read code learns nothing. */
 const refExists = async (gitlab: GitLab, project: Project, ref: string | undefined): Promise<boolean> =>
-  ref === undefined ||
-  ref === project.defaultBranch ||
-  (await gitlab.once(`ref ${project.id} ${ref}`, () => findRefs(gitlab, project, ref)))?.length !== 0;
+  ref === undefined || ref === project.defaultBranch || (await findRefsOnce(gitlab, project, ref))?.length !== 0;
 
 const newest = (runs: readonly Run[]): Run | undefined =>
   runs.toSorted((a, b) => a.time - b.time || a.pipeline.id - b.pipeline.id).at(-1);

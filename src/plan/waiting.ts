@@ -1,5 +1,5 @@
 import { type Cron, parseCron } from "../cron/cron.ts";
-import { nextTick, ticksUpTo } from "../cron/ticks.ts";
+import { latestTick, nextTick } from "../cron/ticks.ts";
 import { formatUtc } from "../cron/time.ts";
 import { UserError } from "../errors.ts";
 import type { LiveSchedule } from "../schedule/schedule.ts";
@@ -20,7 +20,7 @@ function waitingTick(live: LiveSchedule, now: number): number | undefined {
   const cron = liveCron(live);
   const { active, nextRunAt } = live;
   if (!cron || !active || nextRunAt === undefined || nextRunAt >= (nextTick(cron, now) ?? 0)) return undefined;
-  const tick: number | undefined = ticksUpTo(cron, now).next().value;
+  const tick = latestTick(cron, now);
   return tick !== undefined && tick <= nextRunAt && tick > live.updatedAt ? tick : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { type Cron, isAtMostDaily, sameCron } from "../cron/cron.ts";
-import { nextTick, ticksOn, ticksUpTo } from "../cron/ticks.ts";
+import { latestTick, nextTick, ticksOn } from "../cron/ticks.ts";
 import { HOUR, inZone, MINUTE } from "../cron/time.ts";
 import { sameZone } from "../cron/zone.ts";
 import { hasFailed, isInProgress } from "../schedule/pipeline.ts";
@@ -33,7 +33,7 @@ export function createCreditor(cron: Cron): (time: number) => number | undefined
     const sameDay = days.getOrInsertComputed(date.toString(), () => ticksOn(cron, date));
     const earlierToday = sameDay.findLast((tick) => tick <= time);
     if (earlierToday !== undefined) return earlierToday;
-    const latest: number | undefined = ticksUpTo(cron, time).next().value;
+    const latest = latestTick(cron, time);
     // So that a changed cron, or a play on the next morning, credits no wrong day.
     return !isAtMostDaily(cron) || (latest !== undefined && time - latest <= 2 * HOUR) ? latest : sameDay[0];
   };
@@ -51,7 +51,7 @@ function dueTicks(
 ): (tick: number) => boolean {
   const active = subject.copies.find((copy) => copy.active);
   if (!active) return () => false;
-  const latest: number | undefined = ticksUpTo(subject.cron, now).next().value;
+  const latest = latestTick(subject.cron, now);
   const { nextRunAt: planned = -Infinity } = active;
   const sinceLatest = planned - (latest ?? 0);
   const forLatest = sinceLatest >= 0 && (planned <= now || sinceLatest <= HOUR);

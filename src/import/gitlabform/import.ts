@@ -89,8 +89,11 @@ export function importGitLabForm(text: string, file: string, project: string | u
   const partial: Draft[] = [];
   for (const draft of all) {
     const exceptions = exceptionsTo(draft, prints);
-    (exceptions.length === 0 ? drafts : partial).push(draft);
-    if (exceptions.length === 0) continue;
+    if (exceptions.length === 0) {
+      drafts.push(draft);
+      continue;
+    }
+    partial.push(draft);
     report.leftOut.add(
       `Left out ${quote(draft.description)} for ${draft.project}: it differs in ${listSome(exceptions)}, and a pattern cannot leave projects out. It is under \`templates\`: extend it for the other projects, or use \`import --group\`.`,
     );

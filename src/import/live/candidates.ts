@@ -1,5 +1,5 @@
 import type { GitLab } from "../../gitlab/client.ts";
-import { findRefs } from "../../gitlab/refs.ts";
+import { findRefsOnce } from "../../gitlab/refs.ts";
 import { ID_VARIABLE, type Mark, readMark, withoutMark } from "../../schedule/identity.ts";
 import { branchRef, shortRef } from "../../schedule/ref.ts";
 import {
@@ -67,7 +67,7 @@ export function readCandidates(
       if (mistake || ref === undefined) return candidate;
 
       // `apply` refuses a whole project over one ref that is gone, or that names both a branch and a tag.
-      const found = await gitlab.once(`import ref ${project.id} ${ref}`, () => findRefs(gitlab, project, ref));
+      const found = await findRefsOnce(gitlab, project, ref);
       if (found?.length === 0)
         return { ...candidate, mistake: `Its ref ${quote(shortRef(ref))} does not exist. Choose another.` };
       return found && found.length > 1 ? { ...candidate, draft: { ...draft, ref: branchRef(ref) } } : candidate;
